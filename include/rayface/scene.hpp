@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <memory>
+#include <span>
+#include <string>
+
+#include "rayface/mesh.hpp"
+
+namespace rayface {
+
+/// Where rays are traced. Every back end gives the same results, bit for bit.
+enum class Backend {
+  automatic,  ///< A GPU if one works and the job repays starting it, otherwise the CPU.
+  cuda,
+  cpu,
+};
+
+/// How a ray finds the faces in its way. Both methods give the same results, bit for bit.
+enum class Method {
+  bvh,    ///< Through a bounding volume hierarchy.
+  brute,  ///< By testing every face: the slow reference.
+};
+
+struct SceneOptions {
+  Backend backend = Backend::automatic;
+  /// The card, as `list_devices` numbers it.
+  int device = 0;
+  /// The most CPU threads to use, or 0 for all cores.
+  unsigned threads = 0;
+  Method method = Method::bvh;
+  /// Swaps the front and the back of every face.
+  bool flip = false;
+  /// About how many rays each face will shoot over all queries. `Backend::automatic` goes by it.
+  std::uint64_t expected_rays = std::numeric_limits<std::uint32_t>::max();
+};
+
+/// Whether a scene of about `faces` faces would try the GPU under these options.
+[[nodiscard]] bool prefers_gpu(std::uint64_t faces, const SceneOptions& options);
+
+class Tracer;
+
+/// A mesh made ready for rays on one back end. Prepare it once and query it many times.
+class Scene {
+ public:
+  /// Throws InputError for an invalid mesh, and DeviceError if `Backend::cuda` cannot be used.
+  explicit Scene(Mesh mesh, const SceneOptions& options = {});
+  Scene(Scene&&) noexcept;
+  Scene& operator=(Scene&&) noexcept;
+  ~Scene();
+
+  [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  /// The area of each face in the mesh's own unit. A face of area 0 neither shoots nor blocks.
+  [[nodiscard]] std::span<const double> areas() const;
+  /// The back end that was taken: `cuda` or `cpu`.
+  [[nodiscard]] Backend backend() const;
+  /// The card's name, or the CPU's thread count and vector instructions.
+  [[nodiscard]] std::string device_name() const;
+  /// The memory that the prepared faces and their tree take on the back end.
+  [[nodiscard]] std::uint64_t memory_bytes() const;
+
+  /// The back end, for the library's own queries.
+  [[nodiscard]] const Tracer& tracer() const { return *tracer_; }
+
+ private:
+  Mesh mesh_;
+  std::unique_ptr<Tracer> tracer_;
+};
+
+}  // namespace rayface
