@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "read/extent.hpp"
+#include "read/fault.hpp"
+#include "read/label_runs.hpp"
+
+namespace rayface::read {
+
+/// All that one part of an OBJ file holds, except for its coordinates and indices.
+struct ObjSurvey {
+  Extent extent;
+  /// Their faces are numbered from the start of the part.
+  std::vector<LabelRun> objects, groups, materials;
+  /// The arguments of its `mtllib` records.
+  std::vector<std::string> libraries;
+  /// Its first record of an unknown kind, which is worth a warning.
+  std::optional<Fault> unknown_record;
+};
+
+/// The first pass over a part: checks the form of each record and counts. Throws Fault.
+[[nodiscard]] ObjSurvey survey_obj(std::string_view part);
+
+}  // namespace rayface::read

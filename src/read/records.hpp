@@ -1,0 +1,63 @@
+#pragma once
+
+// The syntax that OBJ and MTL share: lines, continued lines, comments and words.
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rayface::read {
+
+[[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+/// Removes the first word from `words` and returns it. It is empty if there is none left.
+[[nodiscard]] inline std::string_view take_word(std::string_view& words) {
+  std::size_t start = 0;
+  while (start < words.size() && is_blank(words[start])) ++start;
+  std::size_t end = start;
+  while (end < words.size() && !is_blank(words[end])) ++end;
+  const std::string_view word(words.data() + start, end - start);
+  words.remove_prefix(end);
+  return word;
+}
+
+/// One statement, with its continued lines joined.
+struct Record {
+  /// Where its first line starts in the text.
+  const char* position = nullptr;
+  std::string_view keyword;
+  /// All that follows the keyword, with any comment.
+  std::string_view rest;
+
+  /// The arguments of a record that holds numbers: any `#` starts a comment.
+  [[nodiscard]] std::string_view numbers() const { return rest.substr(0, rest.find('#')); }
+  /// The argument of a record that holds a name. Only a `#` that stands alone starts a comment,
+  /// because 3ds Max writes names such as `Material #25`.
+  [[nodiscard]] std::string_view name() const;
+};
+
+/// Walks through the records of a text, past empty lines and comments.
+class RecordReader {
+ public:
+  explicit RecordReader(std::string_view text) : unread_(text) {}
+
+  /// Moves on to the next record, if there is one. Throws Fault if it is too long.
+  [[nodiscard]] bool advance();
+  /// Valid until the next `advance`.
+  [[nodiscard]] const Record& record() const { return record_; }
+
+ private:
+  std::string_view take_line();
+  std::string_view join_continued(std::string_view first_line);
+
+  std::string_view unread_;
+  std::string joined_;
+  Record record_;
+};
+
+/// Cuts a text between records, into parts of `part_bytes` or a little more.
+[[nodiscard]] std::vector<std::string_view> split_between_records(std::string_view text,
+                                                                  std::size_t part_bytes);
+
+}  // namespace rayface::read

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace rayface::read {
+
+/// The text of an input, in UTF-8 and without its byte order mark. Bytes that have no mark are
+/// taken as they are, without a copy, so they must outlive this object.
+class Text {
+ public:
+  /// `name` is what messages call the input. Throws InputError.
+  Text(std::string name, std::string_view bytes);
+  Text(const Text&) = delete;
+  Text& operator=(const Text&) = delete;
+  ~Text() = default;
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string_view view() const { return view_; }
+  /// `name:line` for a position in `view()`. It counts the lines before it, so keep it for
+  /// messages.
+  [[nodiscard]] std::string locate(const char* position) const;
+
+ private:
+  std::string name_;
+  std::string decoded_;
+  std::string_view view_;
+};
+
+/// Makes a name valid UTF-8. Stray bytes become `\xNN`, so names that differ stay different.
+[[nodiscard]] std::string valid_utf8(std::string_view bytes);
+
+}  // namespace rayface::read

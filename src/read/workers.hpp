@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+
+namespace rayface::read {
+
+/// The threads that read one file. With one thread, oneTBB is not even started.
+class Workers {
+ public:
+  /// At most `threads`, or all cores for 0.
+  explicit Workers(unsigned threads);
+  Workers(const Workers&) = delete;
+  Workers& operator=(const Workers&) = delete;
+  ~Workers();
+
+  /// Calls `job` with each index below `count`. If several calls throw, the exception of the lowest
+  /// index is passed on, so the error that a user sees does not depend on timing.
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& job);
+
+ private:
+  struct Arena;
+  std::unique_ptr<Arena> arena_;
+};
+
+}  // namespace rayface::read
