@@ -9,5 +9,6 @@ gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST)
 
 add_subdirectory(read)
 add_subdirectory(polygon)
+add_subdirectory(table)
 add_subdirectory(write)
 add_subdirectory(cli)

@@ -1,0 +1,9 @@
+find_package(nlohmann_json REQUIRED GLOBAL)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(minizip REQUIRED IMPORTED_TARGET GLOBAL minizip)
+find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
+
+target_sources(rayface PRIVATE
+  csv.cpp draft.cpp npy.cpp npz.cpp output_file.cpp stats.cpp zip_writer.cpp)
+target_include_directories(rayface SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
+target_link_libraries(rayface PRIVATE nlohmann_json::nlohmann_json PkgConfig::minizip)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "rayface/count.hpp"
+#include "rayface/mesh.hpp"
+#include "rayface/table.hpp"
+
+namespace rayface {
+
+/// What one row of a result stands for: a face, or all the faces that share a name.
+enum class GroupBy { face, object, group, material };
+
+/// The rows of a result: one for each face or name, in the mesh's order, or two with `two_sided`,
+/// front then back. It borrows the mesh and the areas, and so do the tables that it makes.
+class Surfaces {
+ public:
+  /// `areas` has one entry for each face of a valid mesh, as Scene::areas() does.
+  Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided);
+
+  /// Makes a table of `face,object,group,material,area` or `surface,area`, then `results`, and
+  /// last `side` if there are two.
+  [[nodiscard]] Table table(std::vector<Column> results) const;
+
+  /// Adds up values given for each face, or for each side of each face, into one for each row.
+  /// Throws InputError if there are more or fewer.
+  template <typename T>
+  [[nodiscard]] Values<T> sum(std::vector<T> values) const;
+
+ private:
+  const Mesh* mesh_;
+  std::span<const double> areas_;
+  GroupBy by_;
+  std::size_t sides_;
+  /// The surface of each face. Empty by face.
+  Text surface_of_face_;
+};
+
+/// The columns of `rayface count`. The table takes over the counts and borrows from the scene.
+[[nodiscard]] Table count_table(const Scene& scene, Counts counts, GroupBy by = GroupBy::face);
+
+}  // namespace rayface

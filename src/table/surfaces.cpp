@@ -1,0 +1,119 @@
+#include "rayface/surfaces.hpp"
+
+#include <fmt/core.h>
+
+#include <numeric>
+
+#include "rayface/error.hpp"
+
+namespace rayface {
+namespace {
+
+template <typename T>
+Values<T> counting_to(std::size_t count) {
+  std::vector<T> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), T{0});
+  return Values(std::move(numbers));
+}
+
+/// Gives each side of a surface the surface's value.
+template <typename T>
+Values<T> for_each_side(Values<T> values, std::size_t sides) {
+  if (sides == 1) return values;
+  std::vector<T> repeated(values.size() * sides);
+  for (std::size_t row = 0; row < repeated.size(); ++row) repeated[row] = values[row / sides];
+  return Values(std::move(repeated));
+}
+
+Text for_each_side(const Text& text, std::size_t sides) {
+  return {text.names, for_each_side(text.of_row, sides)};
+}
+
+Text name_of_face(const Labels& labels, std::size_t faces) {
+  if (labels.of_face.empty()) {
+    return {Values(std::vector<std::string>{""}), Values(std::vector<std::uint32_t>(faces, 0))};
+  }
+  return {Values<std::string>::borrow(labels.names), Values<std::uint32_t>::borrow(labels.of_face)};
+}
+
+Text surface_of_face(const Mesh& mesh, GroupBy by) {
+  switch (by) {
+    case GroupBy::object:
+      return name_of_face(mesh.objects, mesh.face_count());
+    case GroupBy::group:
+      return name_of_face(mesh.groups, mesh.face_count());
+    case GroupBy::material:
+      return name_of_face(mesh.materials, mesh.face_count());
+    case GroupBy::face:
+      break;
+  }
+  return {};
+}
+
+Text front_and_back(std::size_t rows) {
+  std::vector<std::uint32_t> side(rows);
+  for (std::size_t row = 0; row < rows; ++row) side[row] = row % 2;
+  return {Values(std::vector<std::string>{"front", "back"}), Values(std::move(side))};
+}
+
+/// Adds in face order, so that sums of doubles do not depend on the thread count.
+template <typename T>
+Values<T> sum_by_surface(std::span<const T> values, const Text& surfaces, std::size_t sides) {
+  std::vector<T> sums(surfaces.names.size() * sides);
+  for (std::size_t face = 0; face < surfaces.size(); ++face) {
+    for (std::size_t side = 0; side < sides; ++side) {
+      sums[surfaces.of_row[face] * sides + side] += values[face * sides + side];
+    }
+  }
+  return Values(std::move(sums));
+}
+
+void require_size(std::size_t size, std::size_t expected) {
+  if (size != expected) {
+    throw InputError(fmt::format("{} values were given, but the mesh needs {}", size, expected));
+  }
+}
+
+}  // namespace
+
+Surfaces::Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided)
+    : mesh_(&mesh),
+      areas_(areas),
+      by_(by),
+      sides_(two_sided ? 2 : 1),
+      surface_of_face_(surface_of_face(mesh, by)) {
+  require_size(areas.size(), mesh.face_count());
+}
+
+Table Surfaces::table(std::vector<Column> results) const {
+  Table table;
+  const auto add = [&](const char* name, const auto& cells) {
+    table.add(name, for_each_side(cells, sides_));
+  };
+  if (by_ == GroupBy::face) {
+    add("face", counting_to<std::int64_t>(mesh_->face_count()));
+    add("object", surface_of_face(*mesh_, GroupBy::object));
+    add("group", surface_of_face(*mesh_, GroupBy::group));
+    add("material", surface_of_face(*mesh_, GroupBy::material));
+    add("area", Values<double>::borrow(areas_));
+  } else {
+    const Values<std::string>& names = surface_of_face_.names;
+    add("surface", Text{names, counting_to<std::uint32_t>(names.size())});
+    add("area", sum_by_surface(areas_, surface_of_face_, 1));
+  }
+  for (Column& result : results) table.add(std::move(result.name), std::move(result.cells));
+  if (sides_ == 2) table.add("side", front_and_back(table.row_count()));
+  return table;
+}
+
+template <typename T>
+Values<T> Surfaces::sum(std::vector<T> values) const {
+  require_size(values.size(), mesh_->face_count() * sides_);
+  if (by_ == GroupBy::face) return Values(std::move(values));
+  return sum_by_surface<T>(values, surface_of_face_, sides_);
+}
+
+template Values<std::uint64_t> Surfaces::sum(std::vector<std::uint64_t>) const;
+template Values<double> Surfaces::sum(std::vector<double>) const;
+
+}  // namespace rayface
