@@ -27,7 +27,7 @@ unsigned quad_cut_corner(const std::array<Point, 4>& corners, bool flip) {
   // Each diagonal cuts off the two corners that it does not touch.
   const double least_turn_02 = std::min(turn_at(1), turn_at(3));
   const double least_turn_13 = std::min(turn_at(0), turn_at(2));
-  if (least_turn_02 < 0) return least_turn_13 > least_turn_02 ? 1 : 0;
+  if (least_turn_02 <= 0) return least_turn_13 > least_turn_02 ? 1 : 0;
   if (least_turn_13 <= 0) return 0;
 
   // Both diagonals are square to the normal, so this is how far 1-3 lies above 0-2, times |normal|.

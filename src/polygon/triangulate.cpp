@@ -2,10 +2,14 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <array>
 #include <span>
 
+#include "polygon/ear_clipping.hpp"
+#include "polygon/flatten.hpp"
 #include "polygon/quad.hpp"
 
 namespace rayface {
@@ -16,23 +20,27 @@ using Triangles = std::span<std::uint32_t>;
 
 constexpr std::size_t kFacesPerTask = 4096;
 
-void cut_fan(Corners face, std::size_t hub, Triangles triangles) {
-  for (std::size_t i = 0; i + 2 < face.size(); ++i) {
-    triangles[3 * i] = face[hub];
-    triangles[3 * i + 1] = face[(hub + i + 1) % face.size()];
-    triangles[3 * i + 2] = face[(hub + i + 2) % face.size()];
-  }
+void cut_quad(const std::vector<Point>& vertices, Corners face, bool flip, Triangles triangles) {
+  constexpr std::array<unsigned, 6> kFromCorner0 = {0, 1, 2, 0, 2, 3};
+  const unsigned first = polygon::quad_cut_corner(
+      {vertices[face[0]], vertices[face[1]], vertices[face[2]], vertices[face[3]]}, flip);
+  std::transform(kFromCorner0.begin(), kFromCorner0.end(), triangles.begin(),
+                 [&](unsigned corner) { return face[(first + corner) % 4]; });
 }
 
-void cut_face(const std::vector<Point>& vertices, Corners face, bool flip, Triangles triangles) {
+void cut_face(const Mesh& mesh, std::size_t index, bool flip, Triangles triangles) {
+  const Corners face = mesh.face(index);
   if (face.size() == 3) {
     std::copy_n(face.begin(), 3, triangles.begin());
   } else if (face.size() == 4) {
-    const std::array quad{vertices[face[0]], vertices[face[1]], vertices[face[2]],
-                          vertices[face[3]]};
-    cut_fan(face, polygon::quad_cut_corner(quad, flip), triangles);
+    cut_quad(mesh.vertices, face, flip, triangles);
   } else {
-    cut_fan(face, 0, triangles);
+    const polygon::Clipping clipping = polygon::clip_ears(polygon::flatten(mesh.vertices, face));
+    std::transform(clipping.corners.begin(), clipping.corners.end(), triangles.begin(),
+                   [&](std::uint32_t corner) { return face[corner]; });
+    if (clipping.gave_up) {
+      spdlog::warn("face {} touches or crosses itself too often; its triangles may overlap", index);
+    }
   }
 }
 
@@ -45,8 +53,7 @@ std::vector<std::uint32_t> triangulate(const Mesh& mesh, bool flip) {
   std::vector<std::uint32_t> triangles(first_index(mesh.face_count()));
   const auto cut_faces = [&](const tbb::blocked_range<std::size_t>& faces) {
     for (std::size_t face = faces.begin(); face != faces.end(); ++face) {
-      cut_face(mesh.vertices, mesh.face(face), flip,
-               Triangles(triangles).subspan(first_index(face)));
+      cut_face(mesh, face, flip, Triangles(triangles).subspan(first_index(face)));
     }
   };
   const tbb::blocked_range<std::size_t> all_faces(0, mesh.face_count(), kFacesPerTask);

@@ -1,0 +1,58 @@
+#include "polygon/flatten.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+namespace rayface::polygon {
+namespace {
+
+/// Scales by a power of two, which is exact and keeps products from overflowing in any unit.
+std::vector<Point> scaled_corners(std::span<const Point> vertices,
+                                  std::span<const std::uint32_t> face) {
+  std::vector<Point> corners;
+  corners.reserve(face.size());
+  double largest = std::numeric_limits<double>::min();
+  for (const std::uint32_t vertex : face) {
+    for (const double x : corners.emplace_back(vertices[vertex])) {
+      largest = std::max(largest, std::abs(x));
+    }
+  }
+  const double scale = std::ldexp(1.0, -std::ilogb(largest));
+  for (Point& corner : corners) {
+    for (double& x : corner) x *= scale;
+  }
+  return corners;
+}
+
+/// Summed about a corner, not the origin, so that a distant face keeps its digits.
+Point area_normal(const std::vector<Point>& corners) {
+  Point sum{};
+  for (std::size_t i = 2; i < corners.size(); ++i) {
+    const Point part = cross(minus(corners[i - 1], corners[0]), minus(corners[i], corners[0]));
+    for (std::size_t axis = 0; axis < 3; ++axis) sum[axis] += part[axis];
+  }
+  return sum;
+}
+
+}  // namespace
+
+std::vector<Point2> flatten(std::span<const Point> vertices, std::span<const std::uint32_t> face) {
+  const std::vector<Point> corners = scaled_corners(vertices, face);
+  const Point normal = area_normal(corners);
+  std::size_t along = 0;
+  for (std::size_t axis = 1; axis < 3; ++axis) {
+    if (std::abs(normal[axis]) > std::abs(normal[along])) along = axis;
+  }
+  std::size_t u = (along + 1) % 3;
+  std::size_t v = (along + 2) % 3;
+  if (normal[along] < 0) std::swap(u, v);
+
+  std::vector<Point2> outline;
+  outline.reserve(corners.size());
+  for (const Point& corner : corners) outline.push_back({corner[u], corner[v]});
+  return outline;
+}
+
+}  // namespace rayface::polygon
