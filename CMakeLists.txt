@@ -22,6 +22,7 @@ if(RAYFACE_CUDA)
         CACHE STRING "CUDA architectures")
     set(CMAKE_CUDA_STANDARD 20)
     enable_language(CUDA)
+    set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake knows this from 3.25.2 on.
     find_package(CUDAToolkit REQUIRED)
   else()
     message(STATUS "No CUDA compiler found: building the CPU back end alone")

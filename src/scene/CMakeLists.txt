@@ -1,0 +1,1 @@
+target_sources(rayface PRIVATE frame.cpp scene.cpp validate.cpp)

@@ -1,0 +1,45 @@
+// The tracing kernel: one thread for each face and ray.
+#pragma once
+
+#include "kernels/cuda/warp.cuh"
+#include "kernels/cuda/window.hpp"
+#include "kernels/emit/volley.hpp"
+#include "kernels/tally/count_tally.hpp"
+
+namespace rayface {
+
+#ifndef RF_BLOCK
+#define RF_BLOCK 128
+#endif
+#ifndef RF_MINB
+#define RF_MINB 8
+#endif
+inline constexpr unsigned kRaysPerBlock = RF_BLOCK;
+
+/// Rays of a warp that end on the same side share one atomic add.
+__device__ inline void tally_warp(const CountTally& tally, Side emitter, const Index<2>& item,
+                                  bool counts, Side hit) {
+  const unsigned alike = __match_any_sync(kWholeWarp, counts ? hit : kNoSide);
+  if (counts && lane_index() == __ffs(alike) - 1) tally.add_received(hit, __popc(alike));
+  const int to_backs = Warp::votes(counts && ends_on_back(hit));
+  const int to_nothing = Warp::votes(counts && hit == kNoSide);
+  if (lane_index() == 0) tally.add_sent(emitter, to_backs, to_nothing);
+  if (counts) tally.record(item[0], item[1], hit);
+}
+
+/// Faces run along x and rays along y. `outlooks` holds one for each column of the grid.
+template <Method How, class Tally>
+__global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
+    shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
+                 const Outlook* __restrict__ outlooks, const Tally tally) {
+  const Index<2> item = window.item();
+  const Side emitter = volley.emitter(item[0]);
+  // Threads past the last ray stay for as long as their warp has one, since they have to vote.
+  if (emitter == kNoSide || item[1] - lane_index() >= volley.rays) return;
+
+  const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, volley.first_ray + item[1]);
+  const Side hit = trace_in_warp<How>(volley.scene, outlooks[blockIdx.x], ray);
+  tally_warp(tally, emitter, item, window.contains(item), hit);
+}
+
+}  // namespace rayface

@@ -1,0 +1,149 @@
+// An emitter's outlook: a few subtrees that hold all that its rays can hit. All its rays would walk
+// the same way from the root down to the emitter, and through the same neighbours that lie behind
+// it. That walk is done once here, and the rays start from what is left.
+#pragma once
+
+#include "kernels/emit/hemisphere.hpp"
+#include "kernels/trace/first_hit.hpp"
+
+namespace rayface {
+
+struct Outlook {
+  /// The farthest first.
+  Array<Branch, kMaxStarts> starts;
+  int count;
+  /// Holds every origin.
+  Box origins;
+};
+
+/// An emitter as the search for its outlook sees it.
+class Viewpoint {
+ public:
+  RF_INLINE Viewpoint(const Faces& faces, Side emitter)
+      : faces_(faces),
+        back_(emitter % 2),
+        first_(faces.first_triangle[emitter / 2]),
+        end_(faces.first_triangle[emitter / 2 + 1]),
+        area_(faces.area[emitter / 2]) {
+    const Facet base(faces, source(first_));
+    point_ = base.triangle.a;
+    normal_ = base.normal;
+    float hair = 0;
+    for (std::uint32_t triangle = first_; triangle < end_; ++triangle) {
+      const Facet facet(faces, source(triangle));
+      box_ = merge(box_, bounds(facet.triangle));
+      hair = max(hair, facet.triangle.hair());
+      sag_ = max(sag_, -smallest(base.heights_of(facet)));
+      tilt_ = max(tilt_, length(facet.normal - normal_));
+    }
+    box_ = box_.widened(hair);
+    // A ray starts a hair low, and may run that far backwards at its least climb.
+    sag_ += 3 * hair;
+    lead_ = hair / kMinClimb;
+  }
+
+  [[nodiscard]] RF_INLINE const Box& box() const { return box_; }
+
+  /// The squared distance between the emitter's box and a branch's.
+  [[nodiscard]] RF_INLINE float gap_squared(const Branch& branch) const {
+    const Vec3f gap = upper(abs(branch.centre - box_.centre()) - reach(branch), splat(0.0F));
+    return dot(gap, gap);
+  }
+
+  /// A rough share of the rays that enter a branch. It is 0 only if none can end there.
+  [[nodiscard]] RF_INLINE float exposure(const Branch& branch) const {
+    const Vec3f half = branch.half();
+    const float top = dot(branch.centre - point_, normal_) + dot(half, abs(normal_));
+    const float gap = sqrt(gap_squared(branch));
+    const float farthest = length(abs(branch.centre - box_.centre()) + reach(branch));
+    if (top + sag_ + tilt_ * (farthest + lead_) < 0.9F * kMinClimb * gap) return 0;
+    if (is_leaf(branch.link) && !may_block(pair_of(branch.link))) return 0;
+
+    const float cross_section = 2 * (half.x * (half.y + half.z) + half.y * half.z);
+    const float height = max(top, 0.0F) + sag_;
+    return cross_section / (cross_section + 6.0F * gap * gap + 1.0F * area_) * height / (height + 4.0F * gap) + 1e-20F;
+  }
+
+ private:
+  /// Faces of more triangles than this keep all leaves, rather than compare each with each.
+  static constexpr std::uint32_t kMaxTrianglesCompared = 4;
+
+  [[nodiscard]] RF_INLINE Side source(std::uint32_t triangle) const {
+    return 2 * faces_.slot[triangle] + back_;
+  }
+
+  [[nodiscard]] RF_INLINE Vec3f reach(const Branch& branch) const {
+    return branch.half() + box_.size() * 0.5F;
+  }
+
+  [[nodiscard]] RF_INLINE bool may_block(std::uint32_t pair) const {
+    if (end_ - first_ > kMaxTrianglesCompared) return true;
+    const std::uint32_t end_slot = 2 * pair + (faces_.pairs[pair].is_lone() ? 1 : 2);
+    for (std::uint32_t triangle = first_; triangle < end_; ++triangle) {
+      const Side side = source(triangle);
+      const Facet from(faces_, side);
+      for (std::uint32_t slot = 2 * pair; slot < end_slot; ++slot) {
+        if (slot == side / 2) continue;
+        // Any crossing of a triangle that stays this low is a contact.
+        const float top = largest(from.heights_of(Facet(faces_, 2 * slot)));
+        if (top > from.triangle.hair()) return true;
+        if (classify_contact(faces_, side, slot) != Contact::none) return true;
+      }
+    }
+    return false;
+  }
+
+  const Faces& faces_;
+  std::uint32_t back_, first_, end_;
+  float area_;
+  Box box_ = Box::empty();
+  /// The first triangle's plane, and how far the others sink below it and turn from it.
+  Vec3f point_{}, normal_{};
+  float sag_ = 0, tilt_ = 0;
+  float lead_ = 0;
+};
+
+/// Starts from the root, and opens the most exposed subtree up to `max_steps` times.
+RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int max_steps, Outlook& outlook) {
+  const Viewpoint viewpoint(scene.faces, emitter);
+  Array<const Branch*, kMaxStarts> branches;
+  Array<float, kMaxStarts> keys;  // The gain from opening a branch, and later its distance.
+  int count = 0;
+  const auto consider = [&](const Branch& branch) {
+    const float exposure = viewpoint.exposure(branch);
+    if (exposure == 0) return;
+    branches[count] = &branch;
+    keys[count++] = is_inner(branch.link) ? exposure : 0;
+  };
+
+  consider(scene.tree.root);
+  for (int step = 0; step < max_steps && count > 0 && count < kMaxStarts; ++step) {
+    int best = 0;
+    float gain = 0;
+    for (int i = 0; i < count; ++i) {
+      if (keys[i] > gain) {
+        gain = keys[i];
+        best = i;
+      }
+    }
+    if (gain < 0.01F) break;
+    const Node& node = scene.tree.nodes[branches[best]->link];
+    branches[best] = branches[--count];
+    keys[best] = keys[count];
+    for (int side = 0; side < 2; ++side) consider(node[side]);
+  }
+
+  for (int i = 0; i < count; ++i) {
+    const Vec3f offset = branches[i]->centre - viewpoint.box().centre();
+    keys[i] = viewpoint.gap_squared(*branches[i]) + 0.5F * dot(offset, offset);
+  }
+  for (int i = 0; i < count; ++i) {
+    int farther = 0;
+    for (int j = 0; j < count; ++j) farther += (j < i ? keys[j] >= keys[i] : keys[j] > keys[i]);
+    outlook.starts[farther] = *branches[i];
+  }
+  outlook.count = count;
+  outlook.origins = viewpoint.box();
+}
+
+}  // namespace rayface

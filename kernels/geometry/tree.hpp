@@ -1,0 +1,54 @@
+// The bounding volume hierarchy as rays read it: a binary tree with a triangle pair in each leaf.
+#pragma once
+
+#include <cstdint>
+
+#include "kernels/math/box.hpp"
+
+namespace rayface {
+
+/// No leaf lies deeper than this. The builder sees to it, and the traversal's stack relies on it.
+inline constexpr int kMaxDepth = 72;
+
+/// An inner node's index, or for a leaf the complement of its pair's.
+using Link = std::int32_t;
+
+inline constexpr Link kNoLink = INT32_MIN;
+
+RF_INLINE bool is_inner(Link link) { return link >= 0; }
+RF_INLINE bool is_leaf(Link link) { return link < 0 && link != kNoLink; }
+RF_INLINE Link link_to_pair(std::uint32_t pair) { return static_cast<Link>(~pair); }
+RF_INLINE std::uint32_t pair_of(Link leaf) { return ~static_cast<std::uint32_t>(leaf); }
+
+/// A box and what it holds, in 24 bytes. Centre and half extent spare the box test the sorting of
+/// near and far planes.
+struct alignas(8) Branch {
+  Vec3f centre;
+  float half_z;
+  /// Two bfloat16 values, rounded up: x in the high bits and y in the low.
+  std::uint32_t half_xy;
+  Link link;
+
+  static RF_INLINE Branch around(const Box& box, Link link) {
+    const Vec3f centre = box.centre();
+    const Vec3f half = upper(box.high - centre, centre - box.low);
+    const auto round_up = [](float x) { return (bit_cast<std::uint32_t>(x) >> 16) + 1; };
+    return {centre, half.z, round_up(half.x) << 16 | round_up(half.y), link};
+  }
+
+  /// x is read with y's bits still below it, which saves an instruction and only widens the box.
+  [[nodiscard]] RF_INLINE Vec3f half() const {
+    return {bit_cast<float>(half_xy), bit_cast<float>(half_xy << 16), half_z};
+  }
+};
+
+/// 48 bytes, which the GPU reads with three instructions.
+struct alignas(16) Node : Array<Branch, 2> {};
+
+struct Tree {
+  /// Null if there is no tree, and every pair is to be tested.
+  const Node* nodes;
+  Branch root;
+};
+
+}  // namespace rayface

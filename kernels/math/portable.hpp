@@ -1,0 +1,71 @@
+// What lets one piece of code compile for the host and for the GPU.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#ifdef __CUDACC__
+#include <cuda/atomic>
+/// Marks a lambda that the host and the GPU share.
+#define RF_SHARED __host__ __device__
+#else
+#include <atomic>
+#define RF_SHARED
+#endif
+
+/// Marks a function that the host and the GPU share. It is always inlined, so that a copy compiled
+/// for one set of vector instructions can never be linked into code for another.
+#define RF_INLINE RF_SHARED inline __attribute__((always_inline))
+
+/// Marks a shared function that seldom runs, to keep its registers out of the hot loop.
+#define RF_COLD [[maybe_unused]] static RF_SHARED __attribute__((noinline, flatten))
+
+namespace rayface {
+
+template <class To, class From>
+RF_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  memcpy(static_cast<void*>(&to), &from, sizeof(To));
+  return to;
+}
+
+/// `std::array` for code that the GPU runs too.
+template <class T, int Size>
+struct Array {
+  T items[Size];  // NOLINT(modernize-avoid-c-arrays)
+
+  RF_INLINE T& operator[](std::int64_t index) { return items[index]; }
+  RF_INLINE const T& operator[](std::int64_t index) const { return items[index]; }
+};
+
+#ifdef __CUDACC__
+template <class T>
+using AtomicRef = cuda::atomic_ref<T, cuda::thread_scope_device>;
+inline constexpr auto kRelaxed = cuda::memory_order_relaxed;
+inline constexpr auto kAcquireRelease = cuda::memory_order_acq_rel;
+#else
+template <class T>
+using AtomicRef = std::atomic_ref<T>;
+inline constexpr auto kRelaxed = std::memory_order_relaxed;
+inline constexpr auto kAcquireRelease = std::memory_order_acq_rel;
+#endif
+
+template <class T>
+RF_INLINE void atomic_add(T& target, T amount) {
+  AtomicRef<T>(target).fetch_add(amount, kRelaxed);
+}
+
+template <class T>
+RF_INLINE void atomic_max(T& target, T value) {
+#ifdef __CUDACC__
+  AtomicRef<T>(target).fetch_max(value, kRelaxed);
+#else
+  const AtomicRef<T> atomic(target);
+  T seen = atomic.load(kRelaxed);
+  while (seen < value && !atomic.compare_exchange_weak(seen, value, kRelaxed)) {
+  }
+#endif
+}
+
+}  // namespace rayface

@@ -1,0 +1,66 @@
+// What a ray makes of a triangle within a hair of its origin. Distances are all rounding there,
+// so the answer comes from how the two triangles lie.
+#pragma once
+
+#include "kernels/geometry/faces.hpp"
+
+namespace rayface {
+
+/// A triangle with the normal of one of its sides.
+struct Facet {
+  Triangle<float> triangle;
+  Vec3f normal;
+
+  RF_INLINE Facet(const Faces& faces, Side side)
+      : triangle(faces.triangle(side / 2)),
+        normal(faces.normal[side / 2] * (is_back(side) ? -1.0F : 1.0F)) {}
+
+  [[nodiscard]] RF_INLINE Vec3f heights_of(const Facet& other) const {
+    return other.triangle.heights(triangle.a, normal);
+  }
+
+  [[nodiscard]] RF_INLINE bool holds_in_plane(const Facet& other) const {
+    return largest(abs(heights_of(other))) <= triangle.hair();
+  }
+
+  /// Whether `other` lies outside one of the edges, to within a hair.
+  [[nodiscard]] RF_INLINE bool shuts_out(const Facet& other) const {
+    const float hair = min(triangle.hair(), other.triangle.hair());
+    Triangle<float> turn = triangle;
+    for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
+      const Vec3f across = cross(normal, turn.b - turn.a);
+      const Vec3f inward = dot(across, turn.c - turn.a) < 0 ? -across : across;
+      if (largest(other.triangle.heights(turn.a, inward)) <= hair * length(inward)) return true;
+    }
+    return false;
+  }
+};
+
+/// The height, in hairs, that rounding alone can give a corner that lies in a plane.
+inline constexpr float kRoundingHairs = 0.125F;
+
+enum class Contact {
+  none,    ///< The other triangle is flat beside the source, behind it, or back to back with it.
+  covers,  ///< It is a coplanar layer that the source's rays have yet to pass.
+  rises,   ///< It stands up in front of the source.
+};
+
+/// How the triangle in `slot` bears on the rays that leave `source`, a side of another slot.
+RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_t slot) {
+  const Facet from(faces, source);
+  const Facet other(faces, 2 * slot + source % 2);
+  const float alignment = dot(from.normal, other.normal);
+  if (abs(alignment) > 0.99F && (from.holds_in_plane(other) || other.holds_in_plane(from))) {
+    if (alignment < 0) return Contact::none;
+    if (!from.shuts_out(other) && !other.shuts_out(from)) {
+      const std::uint32_t own = faces.face_of(source / 2);
+      const std::uint32_t layer = faces.face_of(slot);
+      const bool ahead = is_back(source) ? faces.lies_on(own, layer) : faces.lies_on(layer, own);
+      return ahead ? Contact::covers : Contact::none;
+    }
+  }
+  const bool rises = largest(from.heights_of(other)) > kRoundingHairs * from.triangle.hair();
+  return rises ? Contact::rises : Contact::none;
+}
+
+}  // namespace rayface

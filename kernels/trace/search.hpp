@@ -1,0 +1,43 @@
+// Finds the triangles in a ray's way, through the tree or by brute force.
+#pragma once
+
+#include "kernels/trace/face_test.hpp"
+#include "kernels/trace/traverse.hpp"
+#include "rayface/scene.hpp"
+
+namespace rayface {
+
+/// All that a ray needs to know of a scene.
+struct SceneView {
+  Faces faces;
+  Tree tree;
+};
+
+/// Calls `visit(Crossing)` for each triangle but its source that the ray crosses from its start up
+/// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may lower
+/// the limit. The walk begins at the subtrees that `start(BoxRay, Stack&)` offers.
+template <Method How, class Group, class Real, class Start, class Visit>
+RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, const Real& limit,
+                                 StackMemory<Real>& memory, Start start, Visit visit) {
+  const FaceRay<Real> face_ray(ray);
+  const Real lead = ray.lead;
+  const Word<Real> source = ray.source | 1U;
+  const auto test = [&](std::uint32_t pair) {
+    test_pair(face_ray, scene.faces, pair, [&](Crossing<Real> crossing) {
+      crossing.distance = crossing.distance + lead;
+      crossing.found = crossing.found && crossing.distance >= 0.0F && crossing.distance <= limit &&
+                       (crossing.side | 1U) != source;
+      if (any(crossing.found)) visit(crossing);
+    });
+  };
+  if constexpr (How == Method::brute) {
+    for (std::uint32_t pair = 0; pair < scene.faces.pair_count; ++pair) test(pair);
+  } else {
+    const BoxRay<Real> box_ray(ray);
+    Stack<Real> stack(memory);
+    start(box_ray, stack);
+    traverse<Group>(scene.tree, box_ray, limit, stack, test);
+  }
+}
+
+}  // namespace rayface

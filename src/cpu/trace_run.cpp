@@ -1,0 +1,41 @@
+// Compiled once for each instruction set, with RAYFACE_TRACE_RUN naming the copy.
+#include "cpu/trace_run.hpp"
+
+#include "cpu/packet.hpp"
+
+namespace rayface {
+namespace {
+
+using Real = HWY_NAMESPACE::WidestReal;
+
+template <Method How>
+RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
+  const SceneView& scene = volley.scene;
+  Outlook outlook;
+  if constexpr (How == Method::bvh) find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
+  const auto start = [&](const BoxRay<Real>& box_ray, Stack<Real>& stack) {
+    for (int i = 0; i < outlook.count; ++i) stack.offer(outlook.starts[i], box_ray);
+  };
+
+  Scratch<Real> scratch;
+  StackMemory<float> single_stack;
+  for (std::uint32_t first = 0; first < run.rays; first += kLanes<Real>) {
+    const Ray<Real> rays = emit<Real>(scene.faces, volley.samples, run.emitter, run.first_ray + first);
+    first_hit<How, Alone>(scene, rays, scratch, single_stack, start, [&](int i, Side hit) {
+      if (first + i < run.rays) hits[first + i] = hit;
+    });
+  }
+}
+
+}  // namespace
+
+// Flattened, so that no helper is left as a symbol that another copy could link to.
+[[gnu::flatten]] void RAYFACE_TRACE_RUN(const Volley& volley, Method method, const Run& run, Side* hits) {
+  if (method == Method::bvh) {
+    trace_packets<Method::bvh>(volley, run, hits);
+  } else {
+    trace_packets<Method::brute>(volley, run, hits);
+  }
+}
+
+}  // namespace rayface

@@ -1,0 +1,39 @@
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "cuda/cuda_executor.cuh"
+
+namespace rayface {
+namespace {
+
+/// CUB is called twice: first to learn how much scratch memory it needs.
+template <class Call>
+void run_cub(CudaExecutor& executor, const char* action, Call call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes), action);
+  const auto scratch = executor.allocate<std::byte>(bytes);
+  check(call(scratch.data(), bytes), action);
+}
+
+}  // namespace
+
+void CudaExecutor::exclusive_sum(std::uint32_t* values, std::size_t count) {
+  run_cub(*this, "sum", [&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceScan::ExclusiveSum(scratch, bytes, values, count, stream());
+  });
+}
+
+void CudaExecutor::sort_by_key(std::uint64_t* keys, std::uint32_t* values, std::size_t count) {
+  const auto spare_keys = allocate<std::uint64_t>(count);
+  const auto spare_values = allocate<std::uint32_t>(count);
+  cub::DoubleBuffer<std::uint64_t> key_buffers(keys, spare_keys.data());
+  cub::DoubleBuffer<std::uint32_t> value_buffers(values, spare_values.data());
+  run_cub(*this, "sort", [&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, value_buffers, count, 0, 64,
+                                           stream());
+  });
+  if (key_buffers.Current() != keys) copy(key_buffers.Current(), count, keys);
+  if (value_buffers.Current() != values) copy(value_buffers.Current(), count, values);
+}
+
+}  // namespace rayface

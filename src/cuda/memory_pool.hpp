@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+
+#include "cuda/runtime.hpp"
+
+namespace rayface {
+
+/// A scene's memory on a card. What its steps and queries free is kept for the next, since asking
+/// the driver takes longer than most of them run.
+class MemoryPool {
+ public:
+  explicit MemoryPool(const Device& device);
+
+  /// Usable by the work that follows in `stream`.
+  [[nodiscard]] void* allocate(std::size_t bytes, cudaStream_t stream) const;
+
+  /// Gives the driver back what is not in use.
+  void trim() const;
+
+ private:
+  Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+};
+
+}  // namespace rayface

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "exec/buffer.hpp"
+#include "kernels/math/morton.hpp"
+
+namespace rayface {
+
+/// The numbers below `count`, sorted along the Z-order curve by `position(number)`.
+template <class Executor, class Position>
+Buffer<std::uint32_t> spatial_order(Executor& executor, std::size_t count, Position position) {
+  const auto codes = executor.template allocate<std::uint64_t>(count);
+  auto order = executor.template allocate<std::uint32_t>(count);
+  std::uint64_t* const code = codes.data();
+  std::uint32_t* const number = order.data();
+  executor.for_each("morton codes", count, [=] RF_SHARED(std::uint32_t i) {
+    code[i] = morton_code(position(i));
+    number[i] = i;
+  });
+  executor.sort_by_key(code, number, count);
+  return order;
+}
+
+}  // namespace rayface

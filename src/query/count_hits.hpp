@@ -1,0 +1,88 @@
+// The `count` query, for either back end. A *shooter* is an executor that can also trace a volley:
+// `shoot(volley, method, tally, progress)`, and `launch_stats()`.
+#pragma once
+
+#include <tbb/task_group.h>
+
+#include <algorithm>
+#include <array>
+#include <vector>
+
+#include "kernels/tally/count_tally.hpp"
+#include "query/volleys.hpp"
+#include "sampling/sample_table.hpp"
+#include "scene/prepared.hpp"
+
+namespace rayface {
+
+/// Traces a volley in pieces, in file order, and hands the table of each piece to `per_ray`.
+template <class Shooter, class Shoot>
+void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
+                     const CountOptions& options, Shoot shoot) {
+  constexpr std::uint64_t kPieceRays = 1U << 22;
+  const std::uint64_t height = std::clamp<std::uint64_t>(kPieceRays / whole.rays, 1, whole.emitters);
+  std::vector<std::int32_t> on_host(height * std::min(whole.rays, kPieceRays));
+  const auto table = shooter.template allocate<std::int32_t>(on_host.size());
+  tally.table = table.data();
+
+  Volley piece = whole;
+  piece.order = nullptr;
+  for (piece.first_emitter = 0; piece.first_emitter < whole.emitters; piece.first_emitter += height) {
+    piece.emitters = std::min(height, whole.emitters - piece.first_emitter);
+    for (piece.first_ray = 0; piece.first_ray < whole.rays; piece.first_ray += kPieceRays) {
+      tally.table_width = piece.rays = std::min(kPieceRays, whole.rays - piece.first_ray);
+      const std::size_t size = piece.emitters * piece.rays;
+      fill(shooter, table.data(), size, kNotShot);
+      shoot(piece, tally);
+      shooter.copy(table.data(), size, on_host.data());
+      options.per_ray({on_host.data(), size});
+    }
+  }
+}
+
+/// Fills the two columns that need no counter.
+void complete_counts(Counts& counts, std::span<const double> areas, std::uint64_t rays);
+
+template <class Shooter>
+Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptions& options) {
+  const std::size_t rows = scene.areas.size() * (options.two_sided ? 2 : 1);
+  Counts counts;
+  counts.two_sided = options.two_sided;
+  // The first four are the tally's, in its order. Getting their pages takes as long as many rays.
+  const std::array columns{&counts.hit_back,      &counts.escaped, &counts.received_front,
+                           &counts.received_back, &counts.rays,    &counts.hit_front};
+  tbb::task_group allocation;
+  for (auto* column : columns) allocation.run([=] { column->resize(rows); });
+
+  const std::vector<Sample> sample_table = make_sample_table(options.rays, options.seed);
+  const auto samples = shooter.share(std::span<const Sample>(sample_table));
+  const auto counters = shooter.template allocate<std::uint64_t>(4 * rows);
+  const auto counter = [&](std::size_t column) { return counters.data() + column * rows; };
+  fill(shooter, counters.data(), counters.size(), std::uint64_t{0});
+
+  const CountTally tally{counter(0), counter(1), counter(2), counter(3), options.two_sided, nullptr, 0};
+  const Volley whole{scene.view(), {samples.data(), options.rays, hash(options.seed, 0)},
+                     scene.order.data(), options.two_sided, 0, rows, 0, options.rays};
+  std::uint64_t done = 0;
+  const auto shoot = [&](const Volley& volley, const CountTally& into) {
+    const std::uint64_t size = volley.emitters * volley.rays;
+    shooter.shoot(volley, scene.method, into, [&](double share) {
+      const auto part = static_cast<std::uint64_t>(share * static_cast<double>(size));
+      if (options.progress) options.progress(done + part, rows * options.rays);
+    });
+    done += size;
+  };
+  if (options.per_ray) {
+    shoot_in_pieces(shooter, whole, tally, options, shoot);
+  } else {
+    shoot(whole, tally);
+  }
+
+  allocation.wait();
+  for (std::size_t i = 0; i < 4; ++i) shooter.copy(counter(i), rows, columns[i]->data());
+  complete_counts(counts, scene.areas, options.rays);
+  counts.launch_stats = shooter.launch_stats();
+  return counts;
+}
+
+}  // namespace rayface

@@ -1,0 +1,54 @@
+// A scene made ready for rays, in one executor's memory.
+#pragma once
+
+#include <vector>
+
+#include "kernels/trace/search.hpp"
+#include "scene/face_buffers.hpp"
+#include "tree/build.hpp"
+
+namespace rayface {
+
+struct PreparedScene {
+  FaceBuffers faces;
+  TreeBuffers tree;
+  /// The faces by position. Tracing them in this order keeps the nodes in use in the cache.
+  Buffer<std::uint32_t> order;
+  /// On the host, in the mesh's own unit.
+  std::vector<double> areas;
+  Method method = Method::bvh;
+
+  [[nodiscard]] SceneView view() const { return {faces.view(), tree.view()}; }
+
+  [[nodiscard]] std::size_t bytes() const {
+    return faces.bytes() + tree.nodes.bytes() + order.bytes();
+  }
+};
+
+/// As many as the rays to come repay.
+inline int reinsertion_rounds(std::uint64_t rays_per_face) {
+  return static_cast<int>(min<std::uint64_t>(rays_per_face / 64, 8));
+}
+
+template <class Executor>
+PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
+                      const SceneOptions& options) {
+  const std::size_t count = input.mesh.face_count();
+  const auto areas = executor.template allocate<double>(count);
+  PreparedScene scene;
+  scene.method = options.method;
+  scene.faces = make_face_buffers(executor, input, areas.data());
+  const Faces faces = scene.faces.view();
+  scene.order = spatial_order(executor, count, [=] RF_SHARED(std::uint32_t face) {
+    const std::uint32_t slot = faces.slot[faces.first_triangle[face]];
+    return slot == kNoSlot ? Vec3f{} : bounds(faces.triangle(slot)).centre();
+  });
+  if (options.method == Method::bvh) {
+    scene.tree = build_tree(executor, faces, reinsertion_rounds(options.expected_rays));
+  }
+  scene.areas.resize(count);
+  executor.copy(areas.data(), count, scene.areas.data());
+  return scene;
+}
+
+}  // namespace rayface

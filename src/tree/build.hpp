@@ -1,0 +1,56 @@
+// Builds the tree: split, cluster, reinsert, pack.
+#pragma once
+
+#include "tree/cluster.hpp"
+#include "tree/reinsert.hpp"
+#include "tree/split.hpp"
+
+namespace rayface {
+
+struct TreeBuffers {
+  Buffer<Node> nodes;
+  Branch root{{}, 0, 0, kNoLink};
+
+  [[nodiscard]] Tree view() const { return {nodes.data(), root}; }
+};
+
+RF_INLINE Branch branch_to(const DraftNode& node, std::uint32_t index, std::uint32_t leaves) {
+  const Link link = index < leaves ? link_to_pair(node.children[0]) : static_cast<Link>(index - leaves);
+  return Branch::around(node.box, link);
+}
+
+template <class Executor>
+TreeBuffers pack_tree(Executor& executor, const Draft& draft) {
+  TreeBuffers tree{executor.template allocate<Node>(draft.leaves - 1)};
+  Node* const nodes = tree.nodes.data();
+  executor.for_each("pack tree", draft.leaves - 1, [=] RF_SHARED(std::uint32_t i) {
+    for (int side = 0; side < 2; ++side) {
+      const std::uint32_t child = draft.nodes[draft.leaves + i].children[side];
+      nodes[i][side] = branch_to(draft.nodes[child], child, draft.leaves);
+    }
+  });
+  tree.root = branch_to(read_back(executor, draft.nodes + draft.root()), draft.root(), draft.leaves);
+  return tree;
+}
+
+/// `rounds` of reinsertion each take about as long as clustering, and speed the rays up a little.
+template <class Executor>
+TreeBuffers build_tree(Executor& executor, const Faces& faces, int rounds) {
+  if (faces.pair_count == 0) return {};
+  const Buffer<Leaf> leaves = make_leaves(executor, faces);
+  const std::size_t size = 2 * leaves.size() - 1;
+  const auto nodes = executor.template allocate<DraftNode>(size);
+  const auto parents = executor.template allocate<std::uint32_t>(size);
+  const auto heights = executor.template allocate<std::uint32_t>(size);
+  const Draft draft{nodes.data(), parents.data(), heights.data(),
+                    static_cast<std::uint32_t>(leaves.size())};
+
+  cluster_leaves(executor, leaves.data(), draft);
+  reinsert(executor, draft, rounds);
+  if (read_back(executor, draft.height + draft.root()) > kMaxDepth) {
+    cluster_leaves(executor, leaves.data(), draft);
+  }
+  return pack_tree(executor, draft);
+}
+
+}  // namespace rayface
