@@ -1,6 +1,6 @@
 #include "write/npy.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "rayface/write.hpp"
 

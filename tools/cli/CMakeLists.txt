@@ -1,0 +1,21 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(rayface_cli
+  command_line.cpp
+  common_options.cpp
+  count_command.cpp
+  devices_command.cpp
+  log.cpp
+  main.cpp
+  outputs.cpp
+  progress_bar.cpp
+  session.cpp
+  wording.cpp)
+set_target_properties(rayface_cli PROPERTIES
+  OUTPUT_NAME rayface RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_compile_definitions(rayface_cli PRIVATE RAYFACE_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rayface_cli PRIVATE rayface::rayface CLI11::CLI11 spdlog::spdlog Threads::Threads)
+
+# Parsing takes microseconds, and optimising CLI11 would double the time to compile it.
+set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

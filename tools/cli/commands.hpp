@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "command_line.hpp"
+
+// Each command lives in a file of its own, and main.cpp lists them.
+
+namespace rayface::cli {
+
+[[nodiscard]] std::unique_ptr<Command> count_command();
+[[nodiscard]] std::unique_ptr<Command> devices_command();
+
+}  // namespace rayface::cli

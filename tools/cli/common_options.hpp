@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <vector>
+
+#include "command_line.hpp"
+#include "rayface/count.hpp"
+#include "rayface/scene.hpp"
+#include "rayface/surfaces.hpp"
+
+namespace rayface::cli {
+
+/// The options of every command that shoots rays at a scene.
+struct CommonOptions {
+  std::filesystem::path scene_file;
+  std::vector<std::filesystem::path> output_files;
+  /// Empty if not asked for.
+  std::filesystem::path stats_file;
+
+  SceneOptions scene;
+  std::uint64_t rays = CountOptions{}.rays;
+  std::uint64_t seed = 0;
+  bool two_sided = false;
+  GroupBy by = GroupBy::face;
+
+  [[nodiscard]] std::uint64_t sides() const { return two_sided ? 2 : 1; }
+};
+
+void add_common_options(Parser& parser, CommonOptions& options);
+
+}  // namespace rayface::cli

@@ -1,0 +1,81 @@
+#include <spdlog/spdlog.h>
+
+#include <numeric>
+
+#include "commands.hpp"
+#include "common_options.hpp"
+#include "rayface/count.hpp"
+#include "rayface/surfaces.hpp"
+#include "session.hpp"
+#include "wording.hpp"
+
+namespace rayface::cli {
+namespace {
+
+/// Where the rays of the whole scene ended.
+struct Totals {
+  explicit Totals(const Counts& counts)
+      : front(sum(counts.hit_front)), back(sum(counts.hit_back)), escaped(sum(counts.escaped)) {}
+
+  static std::uint64_t sum(const std::vector<std::uint64_t>& column) {
+    return std::reduce(column.begin(), column.end());
+  }
+  [[nodiscard]] std::uint64_t rays() const { return front + back + escaped; }
+
+  std::uint64_t front, back, escaped;
+};
+
+class CountCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "count"; }
+  [[nodiscard]] std::string description() const override {
+    return "Shoot rays from every face and count where they end";
+  }
+
+  void add_options(Parser& parser) override {
+    add_common_options(parser, common_);
+    parser.path("--per-ray", per_ray_path_, "Write the face that each ray hit to a .npy file");
+  }
+
+  void run() override {
+    Session session(common_);
+    OutputFile* per_ray_file =
+        per_ray_path_.empty() ? nullptr : &session.outputs().add(per_ray_path_, ".npy");
+    const Scene scene = session.prepare();
+
+    Counts counts;
+    session.trace([&](const Progress& progress) { counts = shoot(scene, progress, per_ray_file); });
+    const Totals totals(counts);
+    const LaunchStats launch_stats = counts.launch_stats;
+
+    session.write([&] { return count_table(scene, std::move(counts), common_.by); });
+    session.report(totals.rays(), launch_stats);
+    spdlog::info("{} hit a front, {} hit a back, {} escaped",
+                 percentage(totals.front, totals.rays()), percentage(totals.back, totals.rays()),
+                 percentage(totals.escaped, totals.rays()));
+  }
+
+ private:
+  Counts shoot(const Scene& scene, const Progress& progress, OutputFile* per_ray_file) const {
+    CountOptions options{.rays = common_.rays,
+                         .seed = common_.seed,
+                         .two_sided = common_.two_sided,
+                         .progress = progress};
+    if (!per_ray_file) return count(scene, options);
+
+    NpyStream per_ray(*per_ray_file, scene.mesh().face_count() * common_.sides(), common_.rays);
+    options.per_ray = [&](std::span<const std::int32_t> faces) { per_ray.append(faces); };
+    Counts counts = count(scene, options);
+    per_ray.finish();
+    return counts;
+  }
+
+  CommonOptions common_;
+  std::filesystem::path per_ray_path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> count_command() { return std::make_unique<CountCommand>(); }
+
+}  // namespace rayface::cli

@@ -1,0 +1,123 @@
+#include "outputs.hpp"
+
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "wording.hpp"
+
+namespace rayface::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kStandardOutput = "/dev/stdout";
+constexpr std::size_t kPreviewRows = 20;
+
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+  return extension;
+}
+
+/// A name without an extension passes, as devices and pipes have none.
+void require_extension(const fs::path& path, std::initializer_list<std::string_view> known) {
+  const std::string extension = extension_of(path);
+  if (extension.empty() || std::ranges::find(known, extension) != known.end()) return;
+  throw InputError(
+      fmt::format("{}: the name must end in {}", path.string(), fmt::join(known, " or ")));
+}
+
+/// Whether writing to one path would spoil a file at the other. Devices and pipes can be shared.
+bool same_file(const fs::path& one, const fs::path& other) {
+  std::error_code unknown;
+  if (fs::exists(one, unknown)) {
+    return fs::is_regular_file(one, unknown) && fs::equivalent(one, other, unknown);
+  }
+  const auto place = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(path), unknown);
+  };
+  return place(one) == place(other) && !unknown;
+}
+
+/// A reader that has seen enough, as `head` has, costs the user none of the other files.
+template <typename Write>
+void unless_reader_left(Write write) {
+  try {
+    write();
+  } catch (const ClosedPipeError& error) {
+    spdlog::debug("{}", error.what());
+  }
+}
+
+}  // namespace
+
+Outputs::Outputs(const CommonOptions& options) : options_(&options) {
+  for (const fs::path& path : options.output_files) add_table(path);
+  if (options.output_files.empty()) {
+    ::isatty(STDOUT_FILENO) != 0 ? add_preview() : add_table(kStandardOutput);
+  }
+  if (!options.stats_file.empty()) {
+    require_extension(options.stats_file, {".json"});
+    stats_ = open(options.stats_file);
+  }
+}
+
+OutputFile& Outputs::add(const fs::path& path, std::string_view extension) {
+  require_extension(path, {extension});
+  return results_.emplace_back(open(path));
+}
+
+void Outputs::publish(const Table& table) {
+  for (const auto& write : table_writers_) unless_reader_left([&] { write(table); });
+  for (OutputFile& file : results_) file.commit();
+}
+
+void Outputs::publish(const RunStats& stats) {
+  if (!stats_) return;
+  unless_reader_left([&] { write_stats(stats, *stats_); });
+  stats_->commit();
+}
+
+void Outputs::add_table(const fs::path& path) {
+  require_extension(path, {".csv", ".npz"});
+  OutputFile& file = results_.emplace_back(open(path));
+  if (extension_of(path) == ".npz") {
+    table_writers_.emplace_back([&file](const Table& table) { write_npz(table, file); });
+  } else {
+    const CsvOptions csv{.threads = options_->scene.threads};
+    table_writers_.emplace_back([&file, csv](const Table& table) { write_csv(table, file, csv); });
+  }
+}
+
+void Outputs::add_preview() {
+  OutputFile& terminal = results_.emplace_back(open(kStandardOutput));
+  table_writers_.emplace_back([&terminal](const Table& table) {
+    write_csv(table, terminal, {.max_rows = kPreviewRows});
+    if (table.row_count() <= kPreviewRows) return;
+    terminal.write(fmt::format("... and {}. To get them all, add -o FILE.csv or a pipe.\n",
+                               counted(table.row_count() - kPreviewRows, "more row")));
+  });
+}
+
+OutputFile Outputs::open(const fs::path& path) {
+  const fs::path place = path == "-" ? kStandardOutput : path;
+  if (same_file(place, options_->scene_file)) {
+    throw InputError(fmt::format("{}: this is the scene, and is never overwritten", path.string()));
+  }
+  if (std::ranges::any_of(taken_paths_,
+                          [&](const auto& taken) { return same_file(place, taken); })) {
+    throw InputError(fmt::format("{}: two outputs would go to this one file", path.string()));
+  }
+  taken_paths_.push_back(place);
+  try {
+    return OutputFile(place);
+  } catch (const OutputError& error) {
+    throw InputError(error.what());  // Nothing has run yet: it is the usage that is wrong.
+  }
+}
+
+}  // namespace rayface::cli

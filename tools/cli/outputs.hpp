@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <list>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "common_options.hpp"
+#include "rayface/output_file.hpp"
+#include "rayface/write.hpp"
+
+namespace rayface::cli {
+
+/// The files of one run. They are opened before the work, so that a bad path costs no time, and no
+/// result appears until all are written. A path that cannot be used is an InputError.
+class Outputs {
+ public:
+  /// Opens the files of `--stats` and `-o`, or standard output for want of the latter.
+  explicit Outputs(const CommonOptions& options);
+
+  /// Opens one more result, for the caller to fill. Its name must have this extension or none.
+  [[nodiscard]] OutputFile& add(const std::filesystem::path& path, std::string_view extension);
+
+  /// Writes the table in the format of each `-o`, and puts all results in place.
+  void publish(const Table& table);
+  /// Writes the file of `--stats`, if there is one, and puts it in place.
+  void publish(const RunStats& stats);
+
+ private:
+  void add_table(const std::filesystem::path& path);
+  void add_preview();
+  OutputFile open(const std::filesystem::path& path);
+
+  const CommonOptions* options_;
+  std::vector<std::filesystem::path> taken_paths_;
+  /// A list, because the writers keep references into it.
+  std::list<OutputFile> results_;
+  std::vector<std::function<void(const Table&)>> table_writers_;
+  std::optional<OutputFile> stats_;
+};
+
+}  // namespace rayface::cli

@@ -1,0 +1,109 @@
+#include "session.hpp"
+
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include <future>
+#include <optional>
+#include <thread>
+
+#include "progress_bar.hpp"
+#include "rayface/devices.hpp"
+#include "wording.hpp"
+
+namespace rayface::cli {
+namespace {
+
+/// A wrong guess costs only time: the scene chooses its back end from the true number.
+std::uint64_t guess_face_count(const std::filesystem::path& file) {
+  constexpr std::uint64_t kBytesPerFace = 48;
+  std::error_code no_size;
+  const std::uint64_t bytes = std::filesystem::file_size(file, no_size);
+  return no_size ? 0 : bytes / kBytesPerFace;
+}
+
+/// Unlike that of std::async, the future may be dropped without waiting. Nobody need read its
+/// error: the scene meets the same one, and throws it or takes the CPU.
+std::future<void> start_device_aside(int device) {
+  std::packaged_task<void()> task([device] { start_device(device); });
+  std::future<void> started = task.get_future();
+  std::thread(std::move(task)).detach();
+  return started;
+}
+
+void warn_of_faces_without_area(std::span<const double> areas) {
+  constexpr std::size_t kMostNamed = 5;
+  std::vector<std::size_t> named;
+  std::size_t total = 0;
+  for (std::size_t face = 0; face < areas.size(); ++face) {
+    if (areas[face] == 0 && total++ < kMostNamed) named.push_back(face);
+  }
+  if (total == 0) return;
+  spdlog::warn("{} with no area will shoot no rays: face {}{}", counted(total, "face"),
+               fmt::join(named, ", "), total > named.size() ? ", ..." : "");
+}
+
+}  // namespace
+
+Session::Session(const CommonOptions& options) : options_(&options), outputs_(options) {}
+
+Scene Session::prepare() {
+  SceneOptions options = options_->scene;
+  options.expected_rays = options_->rays * options_->sides();
+
+  std::future<void> cuda;
+  if (prefers_gpu(guess_face_count(options_->scene_file), options)) {
+    cuda = start_device_aside(options.device);
+  }
+  Mesh mesh;
+  timed("load", [&] { mesh = read_mesh(options_->scene_file, {.threads = options.threads}); });
+  timed("cuda_start", [&] {
+    if (!prefers_gpu(mesh.face_count(), options)) return;
+    if (!cuda.valid()) cuda = start_device_aside(options.device);
+    cuda.wait();
+  });
+  std::optional<Scene> scene;
+  timed("prepare", [&] { scene.emplace(std::move(mesh), options); });
+
+  stats_.backend = scene->backend();
+  stats_.device = scene->device_name();
+  stats_.faces = scene->mesh().face_count();
+  stats_.memory_bytes = scene->memory_bytes();
+  warn_of_faces_without_area(scene->areas());
+  return std::move(*scene);
+}
+
+void Session::trace(const std::function<void(const Progress&)>& query) {
+  trace_seconds_ = timed("trace", [&] {
+    const ProgressBar bar;
+    query([&bar](std::uint64_t done, std::uint64_t total) { bar.update(done, total); });
+  });
+}
+
+void Session::write(const std::function<Table()>& make_table) {
+  timed("write", [&] { outputs_.publish(make_table()); });
+}
+
+void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
+  const double total_seconds = since_start_.seconds();
+  stats_.rays = rays;
+  stats_.launch_stats = launch_stats;
+  stats_.phases.push_back({"total", total_seconds});
+  outputs_.publish(stats_);
+
+  spdlog::info("Traced {} from {} on {} ({})", counted(rays, "ray"), counted(stats_.faces, "face"),
+               backend_name(stats_.backend), stats_.device);
+  spdlog::info("Took {}, of which {} tracing at {} rays a second", duration(total_seconds),
+               duration(trace_seconds_), roughly(static_cast<double>(rays) / trace_seconds_));
+}
+
+double Session::timed(const std::string& phase, const std::function<void()>& step) {
+  const Stopwatch stopwatch;
+  step();
+  const double seconds = stopwatch.seconds();
+  stats_.phases.push_back({phase, seconds});
+  spdlog::debug("{}: {}", phase, duration(seconds));
+  return seconds;
+}
+
+}  // namespace rayface::cli

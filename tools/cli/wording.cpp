@@ -1,0 +1,40 @@
+#include "wording.hpp"
+
+#include <fmt/format.h>
+
+namespace rayface::cli {
+namespace {
+
+std::string grouped(std::uint64_t number) { return fmt::to_string(fmt::group_digits(number)); }
+
+}  // namespace
+
+std::string counted(std::uint64_t number, std::string_view noun) {
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+}
+
+std::string roughly(double number) {
+  // Each bound is where three digits of the smaller unit would round up to 1,000.
+  if (number >= 999.5e6) return fmt::format("{:.3g} billion", number / 1e9);
+  if (number >= 999.5e3) return fmt::format("{:.3g} million", number / 1e6);
+  return grouped(static_cast<std::uint64_t>(number));
+}
+
+std::string percentage(std::uint64_t part, std::uint64_t whole) {
+  if (part == 0) return "0%";
+  if (part == whole) return "100%";
+  const double percent = 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+  if (percent < 0.1) return "under 0.1%";
+  if (percent > 99.9) return "over 99.9%";
+  return fmt::format("{:.1f}%", percent);
+}
+
+std::string duration(double seconds) {
+  if (seconds < 1) return fmt::format("{:.1f} ms", seconds * 1000);
+  if (seconds < 60) return fmt::format("{:.1f} s", seconds);
+  const auto whole = static_cast<std::uint64_t>(seconds);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+}  // namespace rayface::cli
