@@ -1,4 +1,3 @@
-#include <tbb/info.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
@@ -6,6 +5,7 @@
 #include <array>
 #include <charconv>
 
+#include "exec/threads.hpp"
 #include "rayface/write.hpp"
 
 namespace rayface {
@@ -100,9 +100,7 @@ void write_csv(const Table& table, OutputFile& file, const CsvOptions& options) 
   file.write(header_line(table));
   const std::vector<Cells> columns = with_names_as_fields(table);
   const std::size_t rows = std::min(table.row_count(), options.max_rows);
-  const unsigned cores = tbb::info::default_concurrency();
-  tbb::task_arena arena(options.threads == 0 ? cores : std::min(options.threads, cores));
-  arena.execute([&] { write_lines(columns, rows, file); });
+  with_threads(options.threads, [&] { write_lines(columns, rows, file); });
 }
 
 }  // namespace rayface
