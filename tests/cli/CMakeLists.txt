@@ -14,5 +14,6 @@ endif()
 foreach(topic count files terminal usage)
   add_test(NAME Cli.${topic}
     COMMAND ${RAYFACE_TEST_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
-  set_tests_properties(Cli.${topic} PROPERTIES ENVIRONMENT RAYFACE=$<TARGET_FILE:rayface_cli>)
+  set_tests_properties(Cli.${topic} PROPERTIES
+    TIMEOUT 600 ENVIRONMENT RAYFACE=$<TARGET_FILE:rayface_cli>)
 endforeach()

@@ -32,6 +32,12 @@ def test_extension_of_another_format_is_refused(option):
     )
 
 
+def test_scene_on_standard_input_is_never_overwritten():
+    Path("scene.obj").rename("scene")
+    with Path("scene").open() as scene:
+        assert "this is the scene" in error_line("count", "-", "-o", "scene", stdin=scene)
+
+
 def test_two_outputs_may_not_share_a_file():
     assert "two outputs" in error_line("count", "scene.obj", "-o", "out", "--stats", "./out")
 

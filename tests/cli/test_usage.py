@@ -78,4 +78,4 @@ def test_cuda_without_a_gpu_is_an_error():
 
 
 def test_devices_says_why_there_is_no_gpu():
-    assert re.match(r"No GPU to list: \S", run("devices", env=NO_GPU)[0])
+    assert re.match(r"CUDA cannot be used: \S", run("devices", env=NO_GPU)[0])

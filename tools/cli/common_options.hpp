@@ -24,6 +24,10 @@ struct CommonOptions {
   bool two_sided = false;
   GroupBy by = GroupBy::face;
 
+  /// Where the scene lies on disk, also if it comes through standard input.
+  [[nodiscard]] std::filesystem::path scene_source() const {
+    return scene_file == "-" ? "/dev/stdin" : scene_file;
+  }
   [[nodiscard]] std::uint64_t sides() const { return two_sided ? 2 : 1; }
 };
 

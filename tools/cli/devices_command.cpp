@@ -36,7 +36,7 @@ class DevicesCommand : public Command {
       for (const Device& device : list_devices()) print_device(device);
     } catch (const DeviceError& error) {
       // The reason is this command's answer, not its failure.
-      fmt::print("No GPU to list: {}\nRays will be traced on the CPU.\n", error.what());
+      fmt::print("{}\nRays will be traced on the CPU.\n", error.what());
     }
   }
 };

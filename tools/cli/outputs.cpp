@@ -105,7 +105,7 @@ void Outputs::add_preview() {
 
 OutputFile Outputs::open(const fs::path& path) {
   const fs::path place = path == "-" ? kStandardOutput : path;
-  if (same_file(place, options_->scene_file)) {
+  if (same_file(place, options_->scene_source())) {
     throw InputError(fmt::format("{}: this is the scene, and is never overwritten", path.string()));
   }
   if (std::ranges::any_of(taken_paths_,

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cmath>
 #include <cstdio>
 #include <string>
 
@@ -44,9 +45,10 @@ void ProgressBar::update(std::uint64_t done, std::uint64_t total) const {
   const double elapsed = stopwatch_.seconds();
   if (!wanted_ || done == 0 || elapsed < kSecondsBeforeShown) return;
   const double share = static_cast<double>(done) / static_cast<double>(total);
+  const double seconds_left = std::ceil(elapsed / share - elapsed);
   const std::string filled(static_cast<std::size_t>(share * kBarWidth), '#');
   replace_line(fmt::format("[{:.<{}}] {:3}%  {} left", filled, kBarWidth,
-                           static_cast<int>(share * 100), duration(elapsed / share - elapsed)));
+                           static_cast<int>(share * 100), duration(seconds_left)));
   drawn = true;
 }
 

@@ -52,7 +52,7 @@ Scene Session::prepare() {
   options.expected_rays = options_->rays * options_->sides();
 
   std::future<void> cuda;
-  if (prefers_gpu(guess_face_count(options_->scene_file), options)) {
+  if (prefers_gpu(guess_face_count(options_->scene_source()), options)) {
     cuda = start_device_aside(options.device);
   }
   Mesh mesh;
