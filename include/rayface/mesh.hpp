@@ -45,6 +45,8 @@ struct Mesh {
   Labels materials;
   /// The materials that the mesh's libraries define. A face may name one that is not here.
   std::vector<Material> material_library;
+  /// The libraries that the file names but that were not found, as the file spells them.
+  std::vector<std::string> missing_libraries;
 
   [[nodiscard]] std::size_t face_count() const { return face_starts.size() - 1; }
 
@@ -58,8 +60,9 @@ struct ReadOptions {
   unsigned threads = 0;
 };
 
-/// Reads an OBJ file and the MTL files that it names. Each `f` record becomes one face.
-/// Throws InputError, naming the file, the line and the cause.
+/// Reads an OBJ file and the MTL files that it names. Each `f` record becomes one face. A path that
+/// ends in `.stl`, `.ply`, `.gltf` or `.glb` is read as that format, and `-` is OBJ on standard
+/// input. Throws InputError, naming the file, the line and the cause.
 [[nodiscard]] Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace rayface

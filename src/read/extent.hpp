@@ -12,6 +12,11 @@ struct Extent {
   std::size_t corners = 0;
 };
 
+/// A face of one or two vertices repeats its last, so that it keeps its number.
+[[nodiscard]] constexpr std::size_t stored_corners(std::size_t in_file) {
+  return in_file < 3 ? 3 : in_file;
+}
+
 /// Throws InputError if the input called `name` has no faces, or is past a limit.
 void check_extent(std::string_view name, const Extent& extent);
 

@@ -9,8 +9,7 @@
 
 namespace rayface::read {
 
-/// An error at a position in a text. Parsers do not count lines: whoever holds the whole text
-/// catches the fault and throws `located(text)`.
+/// An error at a position in a text. Parsers do not count lines: see `locating_faults`.
 class Fault : public std::runtime_error {
  public:
   Fault(const char* position, const std::string& cause)
@@ -21,6 +20,16 @@ class Fault : public std::runtime_error {
  private:
   const char* position_;
 };
+
+/// Returns `parse()`, and turns a Fault in `text` into an InputError.
+template <typename Parse>
+auto locating_faults(const Text& text, const Parse& parse) {
+  try {
+    return parse();
+  } catch (const Fault& fault) {
+    throw fault.located(text);
+  }
+}
 
 /// A word of the input, fit for a one-line message: in quotes, cut short, and printable.
 [[nodiscard]] std::string quote(std::string_view word);

@@ -78,11 +78,7 @@ Obj read_parts(const Text& text, const std::vector<std::string_view>& parts, Wor
 Obj read_obj(const Text& text, const ObjOptions& options) {
   const auto parts = split_between_records(text.view(), options.part_bytes);
   Workers workers(parts.size() < kMinParallelParts ? 1 : options.threads);
-  try {
-    return read_parts(text, parts, workers);
-  } catch (const Fault& fault) {
-    throw fault.located(text);
-  }
+  return locating_faults(text, [&] { return read_parts(text, parts, workers); });
 }
 
 }  // namespace rayface::read

@@ -4,7 +4,6 @@
 #include <tiny_obj_loader.h>
 
 #include <algorithm>
-#include <cmath>
 #include <cstdint>
 #include <istream>
 #include <span>
@@ -13,6 +12,7 @@
 #include <type_traits>
 
 #include "read/fault.hpp"
+#include "read/numbers.hpp"
 #include "read/records.hpp"
 
 namespace rayface::read {
@@ -54,15 +54,12 @@ class GeometryWriter {
       : lines_(lines), next_(start), mesh_(mesh) {}
 
   void add_vertex(const Point& point) {
-    if (!std::isfinite(point[0]) || !std::isfinite(point[1]) || !std::isfinite(point[2])) {
-      throw Fault(lines_.position(), "a coordinate is out of range");
-    }
+    if (!is_finite(point)) throw Fault(lines_.position(), "a coordinate is out of range");
     mesh_.vertices[next_.vertices++] = point;
   }
 
-  /// A face of one or two vertices repeats its last, so that it keeps its number.
   void add_face(std::span<const tinyobj::index_t> corners) {
-    for (std::size_t i = 0; i < std::max<std::size_t>(corners.size(), 3); ++i) {
+    for (std::size_t i = 0; i < stored_corners(corners.size()); ++i) {
       const int index = corners[std::min(i, corners.size() - 1)].vertex_index;
       mesh_.corners[next_.corners++] = resolve(index);
     }

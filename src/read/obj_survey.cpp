@@ -51,7 +51,7 @@ void add_face(const Record& record, Extent& extent) {
                                              corners, kMaxFaceVertices));
   }
   extent.faces += 1;
-  extent.corners += std::max<std::size_t>(corners, 3);
+  extent.corners += stored_corners(corners);
 }
 
 void pass_over(const Record& record, ObjSurvey& survey) {

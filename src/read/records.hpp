@@ -30,8 +30,12 @@ struct Record {
   /// All that follows the keyword, with any comment.
   std::string_view rest;
 
-  /// The arguments of a record that holds numbers: any `#` starts a comment.
-  [[nodiscard]] std::string_view numbers() const { return rest.substr(0, rest.find('#')); }
+  /// The arguments of a record that holds numbers. Any `#` starts a comment, except in `1.#INF`
+  /// and its like, which is how Windows prints a number that is not finite.
+  [[nodiscard]] std::string_view numbers() const {
+    const std::string_view before_comment = rest.substr(0, rest.find('#'));
+    return before_comment.ends_with('.') ? rest : before_comment;
+  }
   /// The argument of a record that holds a name. Only a `#` that stands alone starts a comment,
   /// because 3ds Max writes names such as `Material #25`.
   [[nodiscard]] std::string_view name() const;
@@ -46,6 +50,8 @@ class RecordReader {
   [[nodiscard]] bool advance();
   /// Valid until the next `advance`.
   [[nodiscard]] const Record& record() const { return record_; }
+  /// All that follows the current record.
+  [[nodiscard]] std::string_view unread() const { return unread_; }
 
  private:
   std::string_view take_line();

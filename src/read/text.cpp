@@ -64,4 +64,12 @@ std::string valid_utf8(std::string_view bytes) {
   return ascii ? std::string(bytes) : decode(bytes, "UTF-8");
 }
 
+std::string lower_case(std::string_view text) {
+  std::string lowered(text);
+  for (char& c : lowered) {
+    if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
+  }
+  return lowered;
+}
+
 }  // namespace rayface::read

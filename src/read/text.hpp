@@ -30,4 +30,7 @@ class Text {
 /// Makes a name valid UTF-8. Stray bytes become `\xNN`, so names that differ stay different.
 [[nodiscard]] std::string valid_utf8(std::string_view bytes);
 
+/// Lowers A to Z alone, whatever the locale.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
 }  // namespace rayface::read

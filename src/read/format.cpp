@@ -1,0 +1,17 @@
+#include "read/format.hpp"
+
+#include <string>
+
+#include "read/text.hpp"
+
+namespace rayface::read {
+
+Format format_of(const std::filesystem::path& path) {
+  const std::string extension = lower_case(path.extension().string());
+  if (extension == ".stl") return Format::stl;
+  if (extension == ".ply") return Format::ply;
+  if (extension == ".gltf" || extension == ".glb") return Format::gltf;
+  return Format::obj;
+}
+
+}  // namespace rayface::read
