@@ -19,7 +19,8 @@ inline constexpr std::int32_t kEscaped = -1;
 inline constexpr std::int32_t kNotShot = -2;
 
 /// Told how many rays are done, out of how many. It is called on the query's own thread, about ten
-/// times a second and at the end. An exception that it throws ends the query and reaches the caller.
+/// times a second and at the end. An exception that it throws ends the query and reaches the
+/// caller.
 using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 struct CountOptions {

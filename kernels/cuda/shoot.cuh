@@ -12,7 +12,7 @@ namespace rayface {
 #define RF_BLOCK 128
 #endif
 #ifndef RF_MINB
-#define RF_MINB 8
+#define RF_MINB 10
 #endif
 inline constexpr unsigned kRaysPerBlock = RF_BLOCK;
 
@@ -37,7 +37,8 @@ __global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
   // Threads past the last ray stay for as long as their warp has one, since they have to vote.
   if (emitter == kNoSide || item[1] - lane_index() >= volley.rays) return;
 
-  const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, volley.first_ray + item[1]);
+  const Ray<float> ray =
+      emit<float>(volley.scene.faces, volley.samples, emitter, volley.first_ray + item[1]);
   const Side hit = trace_in_warp<How>(volley.scene, outlooks[blockIdx.x], ray);
   tally_warp(tally, emitter, item, window.contains(item), hit);
 }

@@ -16,6 +16,11 @@ struct Warp {
   static __device__ int votes(bool yes) { return __popc(__ballot_sync(kWholeWarp, yes)); }
 };
 
+__device__ inline unsigned highest_bit(unsigned bits) {
+  asm("bfind.u32 %0, %0;" : "+r"(bits));
+  return bits;
+}
+
 /// For values from 0 up, which are ordered like their bits.
 __device__ inline float warp_max(float value) {
 #if __CUDA_ARCH__ >= 800
@@ -34,7 +39,9 @@ class Beam {
   __device__ Beam(const Ray<float>& ray, const Box& origins)
       : starts_(origins.widened(warp_max(ray.lead))) {
     // The margin covers the rounding here, and keeps 0 out of the divisors.
-    const auto inverse_max = [](float x) { return __fdividef(1, warp_max(x + 2) - 2 + 0x1.08p-20F); };
+    const auto inverse_max = [](float x) {
+      return rough_inverse(warp_max(x + 2) - 2 + 0x1.08p-20F);
+    };
     const Vec3f d = ray.direction;
     forward_ = {inverse_max(d.x), inverse_max(d.y), inverse_max(d.z)};
     backward_ = {inverse_max(-d.x), inverse_max(-d.y), inverse_max(-d.z)};
@@ -73,8 +80,10 @@ __device__ inline void start_from(const Outlook& outlook, const Ray<float>& ray,
   static_assert(kMaxStarts == kWarpSize);
   const Beam beam(ray, outlook.origins);
   const bool wanted = lane_index() < outlook.count && beam.may_hit(outlook.starts[lane_index()]);
-  for (unsigned left = __ballot_sync(kWholeWarp, wanted); left != 0; left &= left - 1) {
-    stack.offer(Branch(outlook.starts[__ffs(left) - 1]), box_ray);
+  for (unsigned left = __ballot_sync(kWholeWarp, wanted); left != 0;) {
+    const unsigned farthest = highest_bit(left);
+    stack.offer(Branch(outlook.starts[farthest]), box_ray);
+    left ^= 1U << farthest;
   }
 }
 
@@ -87,7 +96,8 @@ __device__ inline Side trace_in_warp(const SceneView& scene, const Outlook& outl
     start_from(outlook, ray, box_ray, stack);
   };
   Side hit = kNoSide;
-  first_hit<How, Warp>(scene, ray, scratch, scratch.stack, start, [&](int, Side side) { hit = side; });
+  first_hit<How, Warp>(scene, ray, scratch, scratch.stack, start,
+                       [&](int, Side side) { hit = side; });
   return hit;
 }
 

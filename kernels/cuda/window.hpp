@@ -25,8 +25,8 @@ struct Grid {
   [[nodiscard]] RF_INLINE std::uint64_t blocks() const { return std::uint64_t{x} * y; }
 };
 
-/// A domain's blocks lie on a sheet of columns and rows, and one launch is a window onto that sheet.
-/// A 1-D domain wraps into rows; a 3-D domain stacks its z slices along the rows.
+/// A domain's blocks lie on a sheet of columns and rows, and one launch is a window onto that
+/// sheet. A 1-D domain wraps into rows; a 3-D domain stacks its z slices along the rows.
 template <int Rank>
 struct Window {
   Index<Rank> domain;

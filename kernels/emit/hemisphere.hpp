@@ -5,8 +5,8 @@
 
 namespace rayface {
 
-/// No ray leaves flatter than this, so none dives into a neighbour that rounding has tilted. One ray
-/// in a million is raised to it.
+/// No ray leaves flatter than this, so none dives into a neighbour that rounding has tilted. One
+/// ray in a million is raised to it.
 inline constexpr float kMinClimb = 0x1p-10F;
 
 template <class Real>
@@ -21,10 +21,17 @@ RF_INLINE DiscPoint<Real> circle_point(Real turns) {
   const Real half = (turns - 0.5F) * 3.14159265F;
   const Real s = half * half;
   const auto term = [&](Real sum, float factor) { return fma(sum, s, Real(factor)); };
-  const Real sine = half * term(term(term(term(term(Real(-1 / 39916800.0F), 1 / 362880.0F),
-                                               -1 / 5040.0F), 1 / 120.0F), -1 / 6.0F), 1);
-  const Real cosine = term(term(term(term(term(term(Real(1 / 479001600.0F), -1 / 3628800.0F),
-                                               1 / 40320.0F), -1 / 720.0F), 1 / 24.0F), -0.5F), 1);
+  const Real sine =
+      half *
+      term(term(term(term(term(Real(-1 / 39916800.0F), 1 / 362880.0F), -1 / 5040.0F), 1 / 120.0F),
+                -1 / 6.0F),
+           1);
+  const Real cosine = term(
+      term(
+          term(term(term(term(Real(1 / 479001600.0F), -1 / 3628800.0F), 1 / 40320.0F), -1 / 720.0F),
+               1 / 24.0F),
+          -0.5F),
+      1);
   return {(cosine - sine) * (cosine + sine), 2.0F * sine * cosine};
 }
 

@@ -9,7 +9,7 @@
 namespace rayface {
 
 struct Outlook {
-  /// The farthest first.
+  /// The nearest first.
   Array<Branch, kMaxStarts> starts;
   int count;
   /// Holds every origin.
@@ -61,7 +61,9 @@ class Viewpoint {
 
     const float cross_section = 2 * (half.x * (half.y + half.z) + half.y * half.z);
     const float height = max(top, 0.0F) + sag_;
-    return cross_section / (cross_section + 6.0F * gap * gap + 1.0F * area_) * height / (height + 4.0F * gap) + 1e-20F;
+    return cross_section / (cross_section + 6.0F * gap * gap + 1.0F * area_) * height /
+               (height + 4.0F * gap) +
+           1e-20F;
   }
 
  private:
@@ -138,9 +140,10 @@ RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int max_steps,
     keys[i] = viewpoint.gap_squared(*branches[i]) + 0.5F * dot(offset, offset);
   }
   for (int i = 0; i < count; ++i) {
-    int farther = 0;
-    for (int j = 0; j < count; ++j) farther += (j < i ? keys[j] >= keys[i] : keys[j] > keys[i]);
-    outlook.starts[farther] = *branches[i];
+    int nearer = 0;
+    for (int j = 0; j < count; ++j)
+      nearer += (j < i ? keys[j] <= keys[i] : keys[j] < keys[i]) ? 1 : 0;
+    outlook.starts[nearer] = *branches[i];
   }
   outlook.count = count;
   outlook.origins = viewpoint.box();

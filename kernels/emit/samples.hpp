@@ -27,7 +27,7 @@ struct Samples {
     const std::uint64_t tile = ray / kSamplesPerTile;
     const bool after_full_tile = tile > 0 && tile == rays / kSamplesPerTile;
     const Sample point = table[ray % kSamplesPerTile + (after_full_tile ? kSamplesPerTile : 0)];
-    const std::uint64_t direction = hash(hash(seed, emitter), tile);
+    const std::uint64_t direction = hash(seed, tile << 30 | emitter);
     const std::uint64_t origin = hash(direction, 0);
     return {point.direction_u ^ static_cast<std::uint32_t>(direction),
             point.direction_v ^ static_cast<std::uint32_t>(direction >> 32),
@@ -37,6 +37,8 @@ struct Samples {
 };
 
 /// The middle of one of 2^23 equal steps from 0 to 1.
-RF_INLINE float to_unit(std::uint32_t bits) { return static_cast<float>(bits >> 8 | 1U) * 0x1p-24F; }
+RF_INLINE float to_unit(std::uint32_t bits) {
+  return static_cast<float>(bits >> 8 | 1U) * 0x1p-24F;
+}
 
 }  // namespace rayface

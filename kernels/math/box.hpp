@@ -26,7 +26,9 @@ struct Box {
   }
 };
 
-RF_INLINE Box merge(const Box& a, const Box& b) { return {lower(a.low, b.low), upper(a.high, b.high)}; }
+RF_INLINE Box merge(const Box& a, const Box& b) {
+  return {lower(a.low, b.low), upper(a.high, b.high)};
+}
 RF_INLINE Box merge(const Box& box, const Vec3f& point) { return merge(box, Box::around(point)); }
 
 RF_INLINE Box intersect(const Box& a, const Box& b) {

@@ -44,6 +44,18 @@ RF_INLINE float sqrt(float a) { return sqrtf(a); }
 RF_INLINE double sqrt(double a) { return ::sqrt(a); }
 RF_INLINE float copysign(float magnitude, float sign) { return copysignf(magnitude, sign); }
 
+/// 1 / x to within a rounding or two, which differ between back ends: only for what no result hangs
+/// on.
+template <class Real>
+RF_INLINE Real rough_inverse(Real x) {
+#ifdef __CUDA_ARCH__
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+#else
+  return Real(1) / x;
+#endif
+}
+
 template <class T>
 RF_INLINE T min(T a, T b) {
   return a < b ? a : b;
@@ -78,7 +90,9 @@ RF_INLINE T lane(T value, int /*index*/) {
 /// Calls `visit(lane index)` for each ray of `mask`.
 template <class Visit>
 RF_INLINE void for_each_lane(bool mask, Visit visit) {
-  if (mask) visit(0);
+  if (mask) [[unlikely]] {
+    visit(0);
+  }
 }
 
 /// Builds a struct of vectors from `make(lane index)`, the same struct for one ray. Every member

@@ -30,6 +30,14 @@ RF_INLINE To bit_cast(const From& from) {
   return to;
 }
 
+/// Keeps the GPU's compiler from tracing a value back through branches, which costs it
+/// instructions.
+RF_INLINE void pin([[maybe_unused]] std::int32_t& value) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(value));
+#endif
+}
+
 /// `std::array` for code that the GPU runs too.
 template <class T, int Size>
 struct Array {

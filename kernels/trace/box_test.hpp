@@ -14,7 +14,9 @@ struct BoxRay {
   Vec3<Real> inverse, offset;
 
   RF_INLINE explicit BoxRay(const Ray<Real>& ray) {
-    const auto invert = [](Real x) { return Real(1) / copysign(max(abs(x), Real(0x1p-60F)), x); };
+    const auto invert = [](Real x) {
+      return rough_inverse(copysign(max(abs(x), Real(0x1p-60F)), x));
+    };
     const Vec3<Real> start = ray.start();
     inverse = {invert(ray.direction.x), invert(ray.direction.y), invert(ray.direction.z)};
     offset = {-start.x * inverse.x, -start.y * inverse.y, -start.z * inverse.z};
@@ -24,6 +26,7 @@ struct BoxRay {
 template <class Real>
 struct BoxEntry {
   Mask<Real> hit;
+  /// In a packet, it is infinite for the rays that miss.
   Real distance;
 };
 
@@ -40,7 +43,8 @@ RF_INLINE BoxEntry<Real> overlap(const Vec3<Real>& enter, const Vec3<Real>& exit
   return {first <= __viaddmin_s32(last, kExitStretchUlps, bits(limit)), __int_as_float(first)};
 #else
   const Real first = max(largest(enter), Real(0));
-  return {first <= min(smallest(exit) * (1 + kExitStretchUlps * 0x1p-23F), limit), first};
+  const Mask<Real> hit = first <= min(smallest(exit) * (1 + kExitStretchUlps * 0x1p-23F), limit);
+  return {hit, kLanes<Real> == 1 ? first : select(hit, first, Real(kInfinity))};
 #endif
 }
 

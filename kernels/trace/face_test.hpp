@@ -65,17 +65,20 @@ RF_INLINE Mask<Real> crosses(const FaceRay<Real>& ray, const Triangle<Real>& tri
 }
 
 template <class Real>
-RF_INLINE Array<Vec3<Real>, 4> sheared_corners(const FaceRay<Real>& ray, const TrianglePair& pair) {
+RF_INLINE Array<Vec3<Real>, 4> sheared_corners(const FaceRay<Real>& ray, const TrianglePair* pairs,
+                                               std::uint32_t index) {
   if constexpr (kLanes<Real> == 1) {
     // For a single ray, cycling the coordinates is only a choice of addresses.
-    const Row x = pair.rows[ray.axis == 2 ? 0 : ray.axis + 1];
-    const Row y = pair.rows[ray.axis == 0 ? 2 : ray.axis - 1];
-    const Row z = pair.rows[ray.axis];
+    constexpr std::uint32_t kRowsPerPair = sizeof(TrianglePair) / sizeof(Row);
+    const auto* const rows = reinterpret_cast<const Row*>(pairs);
+    const Row x = rows[kRowsPerPair * index + (ray.axis == 2 ? 0 : ray.axis + 1)];
+    const Row y = rows[kRowsPerPair * index + (ray.axis == 0 ? 2 : ray.axis - 1)];
+    const Row z = rows[kRowsPerPair * index + ray.axis];
     const auto corner = [&](int i) { return ray.shear({x[i], y[i], z[i]}); };
     return {corner(0), corner(1), corner(2), corner(3)};
   } else {
     const auto corner = [&](int i) {
-      return ray.shear(cycle(convert<Real>(pair.corner(i)), ray.axis));
+      return ray.shear(cycle(convert<Real>(pairs[index].corner(i)), ray.axis));
     };
     return {corner(0), corner(1), corner(2), corner(3)};
   }
@@ -100,7 +103,7 @@ RF_INLINE void test_pair(const FaceRay<Real>& ray, const Faces& faces, std::uint
                          Visit visit) {
   using W = Word<Real>;
   const TrianglePair& pair = faces.pairs[index];
-  const Array<Vec3<Real>, 4> p = sheared_corners(ray, pair);
+  const Array<Vec3<Real>, 4> p = sheared_corners(ray, faces.pairs, index);
 
   // Both triangles list their weights for their own corner, corner 1 and corner 2.
   const Real shared = edge_weight(p[1], p[2]);

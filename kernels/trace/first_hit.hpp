@@ -1,6 +1,6 @@
-// Where a ray ends. Each crossing is a hair deep, and the ray stops where it first gets through one.
-// The crossings up to there are a tie, which `meets_first` settles. Neither step depends on the
-// order in which crossings are found, so any tree and brute force give the same answer.
+// Where a ray ends. Each crossing is a hair deep, and the ray stops where it first gets through
+// one. The crossings up to there are a tie, which `meets_first` settles. Neither step depends on
+// the order in which crossings are found, so any tree and brute force give the same answer.
 //
 // Most rays have one clear crossing. The walk keeps only that, and sets ties and contacts aside.
 #pragma once
@@ -147,8 +147,8 @@ RF_INLINE Side settle(const SceneView& scene, const Ray<float>& ray, Nearest<flo
   return tie.winner;
 }
 
-/// Traces a ray or a packet, and calls `finish(lane index, side of a face or kNoSide)` for each ray.
-/// `spare` may be the scratch's own stack.
+/// Traces a ray or a packet, and calls `finish(lane index, side of a face or kNoSide)` for each
+/// ray. `spare` may be the scratch's own stack.
 template <Method How, class Group, class Real, class Start, class Finish>
 RF_INLINE void first_hit(const SceneView& scene, const Ray<Real>& ray, Scratch<Real>& scratch,
                          StackMemory<float>& spare, Start start, Finish finish) {

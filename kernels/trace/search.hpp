@@ -14,8 +14,8 @@ struct SceneView {
 };
 
 /// Calls `visit(Crossing)` for each triangle but its source that the ray crosses from its start up
-/// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may lower
-/// the limit. The walk begins at the subtrees that `start(BoxRay, Stack&)` offers.
+/// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may
+/// lower the limit. The walk begins at the subtrees that `start(BoxRay, Stack&)` offers.
 template <Method How, class Group, class Real, class Start, class Visit>
 RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, const Real& limit,
                                  StackMemory<Real>& memory, Start start, Visit visit) {

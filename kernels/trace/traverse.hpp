@@ -6,6 +6,12 @@
 #include "kernels/geometry/tree.hpp"
 #include "kernels/trace/box_test.hpp"
 
+#ifndef RF_BLOCK
+#define RF_BLOCK 128
+#endif
+#ifndef VOTE
+#define VOTE 4
+#endif
 namespace rayface {
 
 /// The most subtrees that a walk can start from.
@@ -19,33 +25,73 @@ struct alignas(2 * sizeof(Real)) Pending {
 };
 
 /// Room for the starts, one sibling for each level and the bottom marker: it cannot overflow.
-template <class Real>
-using StackMemory = Array<Pending<Real>, kMaxStarts + kMaxDepth + 2>;
+inline constexpr int kStackSize = kMaxStarts + kMaxDepth + 2;
 
 template <class Real>
+using StackMemory = Array<Pending<Real>, kStackSize>;
+
+#if defined(__CUDA_ARCH__) && defined(SHN)
+__shared__ Pending<float> g_stack[SHN][RF_BLOCK];
+#endif
+
+template <class Real, bool Fast = false>
 class Stack {
  public:
   RF_INLINE explicit Stack(StackMemory<Real>& memory) : memory_(memory) {
-    memory_[0] = {Real(0), kNoLink};
+    set(0, {Real(0), kNoLink});
+  }
+
+  RF_INLINE void set(int i, Pending<Real> v) {
+#if defined(__CUDA_ARCH__) && defined(SHN)
+#ifdef CLAMP
+    g_stack[i][threadIdx.y] = v;
+    return;
+#endif
+    if (i < SHN) {
+      g_stack[i][threadIdx.y] = v;
+      return;
+    }
+#endif
+    memory_[i] = v;
+  }
+  RF_INLINE Pending<Real> get(int i) {
+#if defined(__CUDA_ARCH__) && defined(SHN)
+#ifdef CLAMP
+    return g_stack[i][threadIdx.y];
+#endif
+    {
+      Pending<float> v = g_stack[min(i, SHN - 1)][threadIdx.y];
+      if (i >= SHN) v = memory_[i];
+      return v;
+    }
+#endif
+    return memory_[i];
   }
 
   RF_INLINE void push_if(bool wanted, Link link, Real distance) {
-    // A packet writes in any case, to spare a branch that the CPU could not predict.
-    if (wanted || kLanes<Real> > 1) memory_[top_ + 1] = {distance, link};
-    if (wanted) ++top_;
+    if constexpr (kLanes<Real> == 1) {
+#ifdef CLAMP
+      wanted = wanted && top_ < SHN - 1;
+#endif
+      if (wanted) set(++top_, {distance, link});
+    } else {
+      // Without a branch, which the CPU could not predict.
+      memory_[top_ + 1] = {distance, link};
+      top_ += wanted ? 1 : 0;
+    }
   }
 
   /// Pushes a branch if a ray meets its box.
   RF_INLINE void offer(const Branch& branch, const BoxRay<Real>& ray) {
     const BoxEntry<Real> entry = test_box(ray, branch, Real(FLT_MAX));
-    push_if(any(entry.hit), branch.link, select(entry.hit, entry.distance, Real(kInfinity)));
+    push_if(any(entry.hit), branch.link, entry.distance);
   }
 
   /// The next subtree that a ray enters within `limit`, or kNoLink, which ends the stack's use.
   RF_INLINE Link pop(Real limit) {
     Pending<Real> next;
     do {
-      next = memory_[top_--];
+      next = get(top_--);
     } while (!any(next.distance <= limit));
     return next.link;
   }
@@ -66,13 +112,17 @@ template <class Real>
 RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit, Stack<Real>& stack) {
   const BoxEntry<Real> left = test_box(ray, node[0], limit);
   const BoxEntry<Real> right = test_box(ray, node[1], limit);
-  const Real to_left = select(left.hit, left.distance, Real(kInfinity));
-  const Real to_right = select(right.hit, right.distance, Real(kInfinity));
-  const bool go_right = outnumbers(to_right < to_left, to_left < to_right);
-  stack.push_if(any(left.hit) && any(right.hit), select(go_right, node[0].link, node[1].link),
-                select(go_right, to_left, to_right));
-  if (!any(left.hit || right.hit)) return stack.pop(limit);
-  return select(go_right, node[1].link, node[0].link);
+  const bool hit_left = any(left.hit);
+  const bool hit_right = any(right.hit);
+  const bool right_nearer =
+      outnumbers(right.distance < left.distance, left.distance < right.distance);
+  const bool go_right = (right_nearer & hit_right) | !hit_left;
+  stack.push_if(hit_left & hit_right, select(go_right, node[0].link, node[1].link),
+                select(go_right, left.distance, right.distance));
+  Link next = select(go_right, node[1].link, node[0].link);
+  pin(next);
+  if (!(hit_left | hit_right)) next = stack.pop(limit);
+  return next;
 }
 
 /// Calls `visit(pair index)` for the leaves, under the subtrees on the stack, that the ray enters
@@ -83,25 +133,16 @@ RF_INLINE void traverse(const Tree& tree, const BoxRay<Real>& ray, const Real& l
                         Stack<Real> stack, Visit visit) {
   Link link = stack.pop(limit);
   while (const int walking = Group::votes(link != kNoLink)) {
-#ifdef LOOPB
-    while (Group::votes(is_inner(link)) > walking / 2) {
+    while (Group::votes(is_inner(link)) > walking * VOTE / 8) {
+      pin(link);
       if (is_inner(link)) link = descend(tree.nodes[link], ray, limit, stack);
+      pin(link);
     }
     if (is_leaf(link)) {
       visit(pair_of(link));
       link = stack.pop(limit);
     }
-#else
-    const auto most_are_inner = [&] { return Group::votes(is_inner(link)) > walking / 2; };
-    if (most_are_inner()) {
-      do {
-        if (is_inner(link)) link = descend(tree.nodes[link], ray, limit, stack);
-      } while (most_are_inner());
-    } else if (is_leaf(link)) {
-      visit(pair_of(link));
-      link = stack.pop(limit);
-    }
-#endif
+    pin(link);
   }
 }
 

@@ -36,8 +36,9 @@ class CpuShooter : public HostExecutor {
         const Grid place{static_cast<std::uint32_t>(i / launch.grid.y),
                          static_cast<std::uint32_t>(i % launch.grid.y)};
         const Index<2> item = launch.window.item(place, block, {0, 0, 0});
-        const Run run{volley.emitter(item[0]), volley.first_ray + item[1],
-                      static_cast<std::uint32_t>(min<std::uint64_t>(block.y, volley.rays - item[1]))};
+        const Run run{
+            volley.emitter(item[0]), volley.first_ray + item[1],
+            static_cast<std::uint32_t>(min<std::uint64_t>(block.y, volley.rays - item[1]))};
         if (run.emitter == kNoSide) return;
         std::array<Side, kMaxRun> hits;
         trace_run_(volley, method, run, hits.data());

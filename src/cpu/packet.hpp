@@ -68,7 +68,8 @@ class Packet {
 
   Packet() = default;
   /// Implicit, so that constants mix with packets as they do with floats.
-  RF_INLINE Packet(T value) : raw_(hn::Set(Tag<T>(), value)) {}  // NOLINT(google-explicit-constructor)
+  RF_INLINE Packet(T value)
+      : raw_(hn::Set(Tag<T>(), value)) {}  // NOLINT(google-explicit-constructor)
 
   friend RF_INLINE Packet operator+(Packet a, Packet b) { return Packet(hn::Add(a.raw_, b.raw_)); }
   friend RF_INLINE Packet operator-(Packet a, Packet b) { return Packet(hn::Sub(a.raw_, b.raw_)); }

@@ -12,15 +12,17 @@ template <Method How>
 RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
   const SceneView& scene = volley.scene;
   Outlook outlook;
-  if constexpr (How == Method::bvh) find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
+  if constexpr (How == Method::bvh)
+    find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
   const auto start = [&](const BoxRay<Real>& box_ray, Stack<Real>& stack) {
-    for (int i = 0; i < outlook.count; ++i) stack.offer(outlook.starts[i], box_ray);
+    for (int i = outlook.count - 1; i >= 0; --i) stack.offer(outlook.starts[i], box_ray);
   };
 
   Scratch<Real> scratch;
   StackMemory<float> single_stack;
   for (std::uint32_t first = 0; first < run.rays; first += kLanes<Real>) {
-    const Ray<Real> rays = emit<Real>(scene.faces, volley.samples, run.emitter, run.first_ray + first);
+    const Ray<Real> rays =
+        emit<Real>(scene.faces, volley.samples, run.emitter, run.first_ray + first);
     first_hit<How, Alone>(scene, rays, scratch, single_stack, start, [&](int i, Side hit) {
       if (first + i < run.rays) hits[first + i] = hit;
     });
@@ -30,7 +32,8 @@ RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
 }  // namespace
 
 // Flattened, so that no helper is left as a symbol that another copy could link to.
-[[gnu::flatten]] void RAYFACE_TRACE_RUN(const Volley& volley, Method method, const Run& run, Side* hits) {
+[[gnu::flatten]] void RAYFACE_TRACE_RUN(const Volley& volley, Method method, const Run& run,
+                                        Side* hits) {
   if (method == Method::bvh) {
     trace_packets<Method::bvh>(volley, run, hits);
   } else {

@@ -36,7 +36,8 @@ class CudaExecutor : public Launcher {
 
   template <class T>
   void copy(const T* from, std::size_t count, T* to) {
-    const cudaError_t status = cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream());
+    const cudaError_t status =
+        cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream());
     synchronize();  // First, since a copy also reports a kernel's failure, without its name.
     check(status, "copy memory");
   }
@@ -45,7 +46,8 @@ class CudaExecutor : public Launcher {
   void for_each(const char* name, std::size_t count, Step step) {
     const Kernel kernel{name, step_kernel<Step>};
     const Plan<1> launches = plan(kernel, {count}, Block{128});
-    for (auto next = launches.next({}); next; next = launches.next(next)) launch(kernel, *next, step);
+    for (auto next = launches.next({}); next; next = launches.next(next))
+      launch(kernel, *next, step);
   }
 
   void exclusive_sum(std::uint32_t* values, std::size_t count);

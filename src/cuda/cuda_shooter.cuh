@@ -12,7 +12,8 @@ class CudaShooter : public CudaExecutor {
 
   /// Instantiated in cuda_shooter.cu for each tally.
   template <class Tally>
-  void shoot(const Volley& volley, Method method, const Tally& tally, const VolleyProgress& progress);
+  void shoot(const Volley& volley, Method method, const Tally& tally,
+             const VolleyProgress& progress);
 
   [[nodiscard]] LaunchStats launch_stats() const { return stats_; }
 

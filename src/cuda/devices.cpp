@@ -56,7 +56,8 @@ Device describe(int index) {
                            sizes(card.maxGridSize), size(card.regsPerBlock)},
                 .problem = {}};
   if (card.major * 10 + card.minor < 75) {
-    device.problem = fmt::format("its compute capability, {}.{}, is below 7.5", card.major, card.minor);
+    device.problem =
+        fmt::format("its compute capability, {}.{}, is below 7.5", card.major, card.minor);
   } else if (card.memoryPoolsSupported == 0) {
     device.problem = "its driver has no stream-ordered memory pools";
   }

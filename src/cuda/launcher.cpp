@@ -43,7 +43,8 @@ void Launcher::synchronize() {
   const cudaError_t status = cudaStreamSynchronize(stream());
   const int launches = std::exchange(unchecked_, 0);
   if (status != cudaSuccess && launches > 0) {
-    const std::string others = launches > 1 ? fmt::format(", or one of the {} before it,", launches - 1) : "";
+    const std::string others =
+        launches > 1 ? fmt::format(", or one of the {} before it,", launches - 1) : "";
     throw LaunchError(fmt::format("{}{} failed: {}", last_.text(), others, take_error(status)));
   }
   check(status, "finish its work");

@@ -1,5 +1,5 @@
-// Preparing a scene is a series of data-parallel steps, written once over an *executor*: HostExecutor
-// or CudaExecutor. Both offer:
+// Preparing a scene is a series of data-parallel steps, written once over an *executor*:
+// HostExecutor or CudaExecutor. Both offer:
 //
 //   allocate<T>(n)                  an uninitialised Buffer
 //   share(span)                     host data, made readable by steps

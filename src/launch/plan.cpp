@@ -49,7 +49,8 @@ Plan<Rank>::Plan(Index<Rank> domain, Block block, const DeviceLimits& limits,
                  const KernelAttributes& kernel)
     : domain_(domain),
       block_(block),
-      max_grid_{std::min(limits.grid[0], kMaxGridExtent), std::min(limits.grid[1], kMaxGridExtent)} {
+      max_grid_{std::min(limits.grid[0], kMaxGridExtent),
+                std::min(limits.grid[1], kMaxGridExtent)} {
   check_block(block, limits, kernel);
   if ((Rank < 2 && block.y > 1) || (Rank < 3 && block.z > 1)) {
     refuse(kernel, block, fmt::format("its domain has only {} dimension(s)", Rank));

@@ -30,8 +30,8 @@ struct Launch {
   Window<Rank> window;
 };
 
-/// Launches that together cover each item of a domain once. They go through it in strips of columns,
-/// each from its first row to its last.
+/// Launches that together cover each item of a domain once. They go through it in strips of
+/// columns, each from its first row to its last.
 template <int Rank>
 class Plan {
  public:

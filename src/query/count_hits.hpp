@@ -20,14 +20,16 @@ template <class Shooter, class Shoot>
 void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
                      const CountOptions& options, Shoot shoot) {
   constexpr std::uint64_t kPieceRays = 1U << 22;
-  const std::uint64_t height = std::clamp<std::uint64_t>(kPieceRays / whole.rays, 1, whole.emitters);
+  const std::uint64_t height =
+      std::clamp<std::uint64_t>(kPieceRays / whole.rays, 1, whole.emitters);
   std::vector<std::int32_t> on_host(height * std::min(whole.rays, kPieceRays));
   const auto table = shooter.template allocate<std::int32_t>(on_host.size());
   tally.table = table.data();
 
   Volley piece = whole;
   piece.order = nullptr;
-  for (piece.first_emitter = 0; piece.first_emitter < whole.emitters; piece.first_emitter += height) {
+  for (piece.first_emitter = 0; piece.first_emitter < whole.emitters;
+       piece.first_emitter += height) {
     piece.emitters = std::min(height, whole.emitters - piece.first_emitter);
     for (piece.first_ray = 0; piece.first_ray < whole.rays; piece.first_ray += kPieceRays) {
       tally.table_width = piece.rays = std::min(kPieceRays, whole.rays - piece.first_ray);
@@ -60,9 +62,16 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   const auto counter = [&](std::size_t column) { return counters.data() + column * rows; };
   fill(shooter, counters.data(), counters.size(), std::uint64_t{0});
 
-  const CountTally tally{counter(0), counter(1), counter(2), counter(3), options.two_sided, nullptr, 0};
-  const Volley whole{scene.view(), {samples.data(), options.rays, hash(options.seed, 0)},
-                     scene.order.data(), options.two_sided, 0, rows, 0, options.rays};
+  const CountTally tally{counter(0),        counter(1), counter(2), counter(3),
+                         options.two_sided, nullptr,    0};
+  const Volley whole{scene.view(),
+                     {samples.data(), options.rays, hash(options.seed, 0)},
+                     scene.order.data(),
+                     options.two_sided,
+                     0,
+                     rows,
+                     0,
+                     options.rays};
   std::uint64_t done = 0;
   const auto shoot = [&](const Volley& volley, const CountTally& into) {
     const std::uint64_t size = volley.emitters * volley.rays;

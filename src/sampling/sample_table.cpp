@@ -48,7 +48,8 @@ std::uint32_t scramble(std::uint32_t value, std::uint64_t seed) {
   const std::uint32_t path = value >> (32 - kIndexBits) | kSamplesPerTile;
   auto flips = static_cast<std::uint32_t>(hash(seed, path) >> (32 + kIndexBits));
   for (int level = 0; level < kIndexBits; ++level) {
-    flips |= static_cast<std::uint32_t>(hash(seed, path >> (kIndexBits - level)) >> 63) << (31 - level);
+    flips |= static_cast<std::uint32_t>(hash(seed, path >> (kIndexBits - level)) >> 63)
+             << (31 - level);
   }
   return value ^ flips;
 }
@@ -57,7 +58,8 @@ std::uint32_t scramble(std::uint32_t value, std::uint64_t seed) {
 std::uint32_t direction_cell(const Sample& sample, int bits) {
   std::uint32_t cell = 0;
   for (int i = 0; i < bits; ++i) {
-    cell = cell << 1 | ((i % 2 == 0 ? sample.direction_u : sample.direction_v) >> (31 - i / 2) & 1U);
+    cell =
+        cell << 1 | ((i % 2 == 0 ? sample.direction_u : sample.direction_v) >> (31 - i / 2) & 1U);
   }
   return cell;
 }

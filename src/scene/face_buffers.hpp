@@ -137,8 +137,11 @@ void pack_pairs(Executor& executor, const LooseTriangles& loose, FaceBuffers& bu
     for (int half = 1; half >= 0; --half) {
       const std::uint32_t member = members[half];
       const Triangle<float>& triangle = triangles[member];
-      pair.thickness[half] = triangle.hair() * static_cast<float>(length(
-          Triangle<double>{convert<double>(triangle.a), convert<double>(triangle.b), convert<double>(triangle.c)}.area_vector()));
+      pair.thickness[half] =
+          triangle.hair() *
+          static_cast<float>(length(Triangle<double>{
+              convert<double>(triangle.a), convert<double>(triangle.b), convert<double>(triangle.c)}
+                                        .area_vector()));
       pair.face[half] = face_of[member];
       slot[member] = 2 * pair_number[i] + half;
       normal[slot[member]] = loose_normal[member];

@@ -39,7 +39,8 @@ RF_INLINE std::uint32_t best_partner(const Triangle<float>* triangles, const std
     const float growth = merge(own_box, box).area() / (own_box.area() + box.area());
     // Both ends of a tie break it the same way, so that a regular strip pairs up at once.
     const bool better = growth != least_growth ? growth < least_growth : (i ^ self) < (best ^ self);
-    if (better && (self < i ? align_on_shared_edge(own, other) : align_on_shared_edge(other, own))) {
+    if (better &&
+        (self < i ? align_on_shared_edge(own, other) : align_on_shared_edge(other, own))) {
       best = i;
       least_growth = growth;
     }

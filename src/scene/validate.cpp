@@ -48,9 +48,10 @@ void validate_faces(const Mesh& mesh) {
   if (const auto corner = first_fault(mesh.corners.size(), [&](std::size_t i) {
         return mesh.corners[i] >= mesh.vertices.size();
       })) {
-    throw InputError(fmt::format("face {} uses vertex {}, but there are only {}",
-                                 std::upper_bound(starts.begin(), starts.end(), *corner) - starts.begin() - 1,
-                                 mesh.corners[*corner], mesh.vertices.size()));
+    throw InputError(
+        fmt::format("face {} uses vertex {}, but there are only {}",
+                    std::upper_bound(starts.begin(), starts.end(), *corner) - starts.begin() - 1,
+                    mesh.corners[*corner], mesh.vertices.size()));
   }
 }
 

@@ -15,7 +15,8 @@ struct TreeBuffers {
 };
 
 RF_INLINE Branch branch_to(const DraftNode& node, std::uint32_t index, std::uint32_t leaves) {
-  const Link link = index < leaves ? link_to_pair(node.children[0]) : static_cast<Link>(index - leaves);
+  const Link link =
+      index < leaves ? link_to_pair(node.children[0]) : static_cast<Link>(index - leaves);
   return Branch::around(node.box, link);
 }
 
@@ -29,7 +30,8 @@ TreeBuffers pack_tree(Executor& executor, const Draft& draft) {
       nodes[i][side] = branch_to(draft.nodes[child], child, draft.leaves);
     }
   });
-  tree.root = branch_to(read_back(executor, draft.nodes + draft.root()), draft.root(), draft.leaves);
+  tree.root =
+      branch_to(read_back(executor, draft.nodes + draft.root()), draft.root(), draft.leaves);
   return tree;
 }
 

@@ -1,5 +1,6 @@
 // Builds the tree from the leaves up, by parallel locally-ordered clustering (Meister and Bittner
-// 2018): clusters lie along the Z-order curve, and two merge when each is the other's best neighbour.
+// 2018): clusters lie along the Z-order curve, and two merge when each is the other's best
+// neighbour.
 #pragma once
 
 #include <bit>
@@ -32,9 +33,8 @@ RF_INLINE std::uint32_t best_neighbour(const Cluster* clusters, std::uint32_t co
 
 template <class Executor>
 void place_leaves(Executor& executor, const Leaf* leaves, const Draft& draft, Cluster* clusters) {
-  const auto order = spatial_order(executor, draft.leaves, [=] RF_SHARED(std::uint32_t i) {
-    return leaves[i].box.centre();
-  });
+  const auto order = spatial_order(
+      executor, draft.leaves, [=] RF_SHARED(std::uint32_t i) { return leaves[i].box.centre(); });
   const std::uint32_t* const sorted = order.data();
   executor.for_each("place leaves", draft.leaves, [=] RF_SHARED(std::uint32_t i) {
     const Leaf leaf = leaves[sorted[i]];

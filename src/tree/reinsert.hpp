@@ -1,5 +1,6 @@
-// Improves a tree by parallel reinsertion (Meister and Bittner 2018): every node looks for the place
-// where it would make the boxes smallest, and those moves that do not collide are carried out.
+// Improves a tree by parallel reinsertion (Meister and Bittner 2018): every node looks for the
+// place where it would make the boxes smallest, and those moves that do not collide are carried
+// out.
 #pragma once
 
 #include "tree/draft.hpp"
