@@ -1,0 +1,63 @@
+// Any bytes, taken for OBJ, MTL and PLY, give a valid result or a one-line InputError.
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "fuzz/require.hpp"
+#include "rayface/error.hpp"
+#include "read/mtl.hpp"
+#include "read/numbers.hpp"
+#include "read/obj.hpp"
+#include "read/ply_screen.hpp"
+#include "read/same_mesh.hpp"
+
+namespace rayface::test {
+namespace {
+
+template <typename Parse>
+auto attempt(const Parse& parse) -> std::optional<decltype(parse())> {
+  try {
+    return parse();
+  } catch (const InputError& error) {
+    require(std::string_view(error.what()).find_first_of("\r\n") == std::string_view::npos);
+    return std::nullopt;
+  }
+}
+
+void require_valid(const Mesh& mesh) {
+  require(std::all_of(mesh.vertices.begin(), mesh.vertices.end(), read::is_finite));
+  require(mesh.face_starts.back() == mesh.corners.size());
+  for (std::size_t face = 0; face < mesh.face_count(); ++face) require(mesh.face(face).size() >= 3);
+  for (const std::uint32_t vertex : mesh.corners) require(vertex < mesh.vertices.size());
+}
+
+void fuzz(std::string_view bytes) {
+  const read::Text text("input", bytes);
+  const auto in_parts_of = [&](std::size_t part_bytes) {
+    return attempt(
+        [&] { return read::read_obj(text, {.threads = 1, .part_bytes = part_bytes}).mesh; });
+  };
+  const auto whole = in_parts_of(text.view().size());
+  const auto pieces = in_parts_of(1 + bytes.size() % 32);
+  require(whole.has_value() == pieces.has_value());
+  if (whole) {
+    require_valid(*whole);
+    require(same_mesh(*whole, *pieces));
+  }
+  attempt([&] { return read::read_mtl(text); });
+  attempt([&] { return read::screen_ply(text); });
+}
+
+}  // namespace
+}  // namespace rayface::test
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  spdlog::set_level(spdlog::level::off);
+  rayface::test::fuzz({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
