@@ -7,6 +7,7 @@ target_compile_definitions(rayface_tests PRIVATE RAYFACE_SOURCE_DIR="${PROJECT_S
 target_link_libraries(rayface_tests PRIVATE rayface rayface_internals GTest::gmock GTest::gtest_main)
 gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST)
 
+add_subdirectory(support)
 add_subdirectory(read)
 add_subdirectory(polygon)
 add_subdirectory(table)

@@ -1,0 +1,1 @@
+target_sources(rayface_tests PRIVATE backends.cpp counting.cpp shapes.cpp)

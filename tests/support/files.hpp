@@ -1,0 +1,25 @@
+#pragma once
+
+#include <array>
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+
+#include "rayface/mesh.hpp"
+
+namespace rayface::test {
+
+/// The project's root: where it was built, unless the environment's RAYFACE_SOURCE_DIR says.
+inline std::filesystem::path source_dir() {
+  const char* const moved = std::getenv("RAYFACE_SOURCE_DIR");
+  return moved != nullptr ? moved : RAYFACE_SOURCE_DIR;
+}
+
+inline constexpr std::array kSampleScenes{"cornell_box",          "cube", "facing_plates",
+                                          "perpendicular_plates", "room", "shapiro"};
+
+inline Mesh sample_scene(const std::string& name) {
+  return read_mesh(source_dir() / "scenes" / (name + ".obj"));
+}
+
+}  // namespace rayface::test
