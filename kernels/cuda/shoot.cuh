@@ -32,6 +32,9 @@ template <Method How, class Tally>
 __global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
     shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
                  const Outlook* __restrict__ outlooks, const Tally tally) {
+#ifdef SMEM
+  asm volatile(".pragma \"enable_smem_spilling\";");
+#endif
   const Index<2> item = window.item();
   const Side emitter = volley.emitter(item[0]);
   // Threads past the last ray stay for as long as their warp has one, since they have to vote.

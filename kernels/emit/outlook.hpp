@@ -8,12 +8,11 @@
 
 namespace rayface {
 
-struct Outlook {
-  /// The nearest first.
-  Array<Branch, kMaxStarts> starts;
-  int count;
+struct alignas(32) Outlook {
   /// Holds every origin.
   Box origins;
+  int count;
+  Array<Branch, kMaxStarts> starts;
 };
 
 /// An emitter as the search for its outlook sees it.
@@ -44,26 +43,23 @@ class Viewpoint {
 
   [[nodiscard]] RF_INLINE const Box& box() const { return box_; }
 
-  /// The squared distance between the emitter's box and a branch's.
-  [[nodiscard]] RF_INLINE float gap_squared(const Branch& branch) const {
-    const Vec3f gap = upper(abs(branch.centre - box_.centre()) - reach(branch), splat(0.0F));
-    return dot(gap, gap);
-  }
-
   /// A rough share of the rays that enter a branch. It is 0 only if none can end there.
   [[nodiscard]] RF_INLINE float exposure(const Branch& branch) const {
     const Vec3f half = branch.half();
     const float top = dot(branch.centre - point_, normal_) + dot(half, abs(normal_));
-    const float gap = sqrt(gap_squared(branch));
-    const float farthest = length(abs(branch.centre - box_.centre()) + reach(branch));
+    // Measured along one axis, the gap to the emitter is too short; along all three, too long.
+    const Vec3f offset = abs(branch.centre - box_.centre());
+    const Vec3f reach = half + box_.size() * 0.5F;
+    const float gap = max(largest(offset - reach), 0.0F);
+    const float farthest = dot(offset + reach, splat(1.0F));
     if (top + sag_ + tilt_ * (farthest + lead_) < 0.9F * kMinClimb * gap) return 0;
     if (is_leaf(branch.link) && !may_block(pair_of(branch.link))) return 0;
 
-    const float cross_section = 2 * (half.x * (half.y + half.z) + half.y * half.z);
+    // The weights are fitted to indoor and city scenes.
+    const float size = half.x * (half.y + half.z) + half.y * half.z;
     const float height = max(top, 0.0F) + sag_;
-    return cross_section / (cross_section + 6.0F * gap * gap + 1.0F * area_) * height /
-               (height + 4.0F * gap) +
-           1e-20F;
+    const float whole = (size + 5 * gap * gap + area_ / 8) * (height + 10 * gap);
+    return max(size * height * rough_inverse(whole), FLT_MIN);
   }
 
  private:
@@ -72,10 +68,6 @@ class Viewpoint {
 
   [[nodiscard]] RF_INLINE Side source(std::uint32_t triangle) const {
     return 2 * faces_.slot[triangle] + back_;
-  }
-
-  [[nodiscard]] RF_INLINE Vec3f reach(const Branch& branch) const {
-    return branch.half() + box_.size() * 0.5F;
   }
 
   [[nodiscard]] RF_INLINE bool may_block(std::uint32_t pair) const {
@@ -105,48 +97,44 @@ class Viewpoint {
   float lead_ = 0;
 };
 
-/// Starts from the root, and opens the most exposed subtree up to `max_steps` times.
+/// Starts from the root, and opens subtrees up to `max_steps` times. It sweeps over those that it
+/// has, opening all that are exposed above a bar, and then lowers the bar.
 RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int max_steps, Outlook& outlook) {
+  constexpr float kFirstBar = 0.9F;
+  constexpr float kBarRatio = 0.6F;
+  constexpr float kLastBar = 0.005F;
+
   const Viewpoint viewpoint(scene.faces, emitter);
   Array<const Branch*, kMaxStarts> branches;
-  Array<float, kMaxStarts> keys;  // The gain from opening a branch, and later its distance.
+  Array<float, kMaxStarts> gains;
   int count = 0;
   const auto consider = [&](const Branch& branch) {
-    const float exposure = viewpoint.exposure(branch);
+    const float exposure = viewpoint.exposure(Branch(branch));
     if (exposure == 0) return;
     branches[count] = &branch;
-    keys[count++] = is_inner(branch.link) ? exposure : 0;
+    gains[count++] = is_inner(branch.link) ? exposure : 0;
   };
 
   consider(scene.tree.root);
-  for (int step = 0; step < max_steps && count > 0 && count < kMaxStarts; ++step) {
-    int best = 0;
-    float gain = 0;
-    for (int i = 0; i < count; ++i) {
-      if (keys[i] > gain) {
-        gain = keys[i];
-        best = i;
+  float bar = kFirstBar;
+  int at = 0;
+  for (int step = 0; step < max_steps && count < kMaxStarts; ++step) {
+    while (bar > kLastBar && (at == count || gains[at] < bar)) {
+      if (at++ == count) {
+        at = 0;
+        bar *= kBarRatio;
       }
     }
-    if (gain < 0.01F) break;
-    const Node& node = scene.tree.nodes[branches[best]->link];
-    branches[best] = branches[--count];
-    keys[best] = keys[count];
+    if (bar <= kLastBar) break;
+    const Node& node = scene.tree.nodes[branches[at]->link];
+    branches[at] = branches[--count];
+    gains[at] = gains[count];
     for (int side = 0; side < 2; ++side) consider(node[side]);
   }
 
-  for (int i = 0; i < count; ++i) {
-    const Vec3f offset = branches[i]->centre - viewpoint.box().centre();
-    keys[i] = viewpoint.gap_squared(*branches[i]) + 0.5F * dot(offset, offset);
-  }
-  for (int i = 0; i < count; ++i) {
-    int nearer = 0;
-    for (int j = 0; j < count; ++j)
-      nearer += (j < i ? keys[j] <= keys[i] : keys[j] < keys[i]) ? 1 : 0;
-    outlook.starts[nearer] = *branches[i];
-  }
-  outlook.count = count;
   outlook.origins = viewpoint.box();
+  outlook.count = count;
+  for (int i = 0; i < count; ++i) outlook.starts[i] = *branches[i];
 }
 
 }  // namespace rayface

@@ -27,7 +27,7 @@ struct Volley {
 
   /// A step of the search for an outlook must be repaid by the rays that then skip it.
   [[nodiscard]] RF_INLINE int outlook_steps() const {
-    return static_cast<int>(min<std::uint64_t>(rays / 2, 128));
+    return static_cast<int>(min<std::uint64_t>(rays, 2 * kMaxStarts));
   }
 };
 

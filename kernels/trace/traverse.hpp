@@ -6,8 +6,8 @@
 #include "kernels/geometry/tree.hpp"
 #include "kernels/trace/box_test.hpp"
 
-#ifndef RF_BLOCK
-#define RF_BLOCK 128
+#ifndef STARTS
+#define STARTS 64
 #endif
 #ifndef VOTE
 #define VOTE 4
@@ -15,7 +15,7 @@
 namespace rayface {
 
 /// The most subtrees that a walk can start from.
-inline constexpr int kMaxStarts = 32;
+inline constexpr int kMaxStarts = STARTS;
 
 /// A subtree still to visit, and where each ray enters it.
 template <class Real>
@@ -30,50 +30,16 @@ inline constexpr int kStackSize = kMaxStarts + kMaxDepth + 2;
 template <class Real>
 using StackMemory = Array<Pending<Real>, kStackSize>;
 
-#if defined(__CUDA_ARCH__) && defined(SHN)
-__shared__ Pending<float> g_stack[SHN][RF_BLOCK];
-#endif
-
-template <class Real, bool Fast = false>
+template <class Real>
 class Stack {
  public:
   RF_INLINE explicit Stack(StackMemory<Real>& memory) : memory_(memory) {
-    set(0, {Real(0), kNoLink});
-  }
-
-  RF_INLINE void set(int i, Pending<Real> v) {
-#if defined(__CUDA_ARCH__) && defined(SHN)
-#ifdef CLAMP
-    g_stack[i][threadIdx.y] = v;
-    return;
-#endif
-    if (i < SHN) {
-      g_stack[i][threadIdx.y] = v;
-      return;
-    }
-#endif
-    memory_[i] = v;
-  }
-  RF_INLINE Pending<Real> get(int i) {
-#if defined(__CUDA_ARCH__) && defined(SHN)
-#ifdef CLAMP
-    return g_stack[i][threadIdx.y];
-#endif
-    {
-      Pending<float> v = g_stack[min(i, SHN - 1)][threadIdx.y];
-      if (i >= SHN) v = memory_[i];
-      return v;
-    }
-#endif
-    return memory_[i];
+    memory_[0] = {Real(0), kNoLink};
   }
 
   RF_INLINE void push_if(bool wanted, Link link, Real distance) {
     if constexpr (kLanes<Real> == 1) {
-#ifdef CLAMP
-      wanted = wanted && top_ < SHN - 1;
-#endif
-      if (wanted) set(++top_, {distance, link});
+      if (wanted) memory_[++top_] = {distance, link};
     } else {
       // Without a branch, which the CPU could not predict.
       memory_[top_ + 1] = {distance, link};
@@ -91,7 +57,7 @@ class Stack {
   RF_INLINE Link pop(Real limit) {
     Pending<Real> next;
     do {
-      next = get(top_--);
+      next = memory_[top_--];
     } while (!any(next.distance <= limit));
     return next.link;
   }

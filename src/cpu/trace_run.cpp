@@ -12,10 +12,12 @@ template <Method How>
 RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
   const SceneView& scene = volley.scene;
   Outlook outlook;
-  if constexpr (How == Method::bvh)
+  if constexpr (How == Method::bvh) {
     find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
+    sort_farthest_first(outlook);
+  }
   const auto start = [&](const BoxRay<Real>& box_ray, Stack<Real>& stack) {
-    for (int i = outlook.count - 1; i >= 0; --i) stack.offer(outlook.starts[i], box_ray);
+    for (int i = 0; i < outlook.count; ++i) stack.offer(outlook.starts[i], box_ray);
   };
 
   Scratch<Real> scratch;

@@ -14,6 +14,8 @@ struct Run {
   std::uint32_t rays;
 };
 
+void sort_farthest_first(Outlook& outlook);
+
 /// Writes the side on which each ray of the run ends to `hits`.
 using TraceRun = void(const Volley& volley, Method method, const Run& run, Side* hits);
 

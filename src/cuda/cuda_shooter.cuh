@@ -8,7 +8,8 @@ namespace rayface {
 /// Traces volleys on the GPU.
 class CudaShooter : public CudaExecutor {
  public:
-  using CudaExecutor::CudaExecutor;
+  CudaShooter(const Device& device, const MemoryPool& pool)
+      : CudaExecutor(device, pool), beside_(device, pool) {}
 
   /// Instantiated in cuda_shooter.cu for each tally.
   template <class Tally>
@@ -18,6 +19,7 @@ class CudaShooter : public CudaExecutor {
   [[nodiscard]] LaunchStats launch_stats() const { return stats_; }
 
  private:
+  CudaExecutor beside_;
   LaunchStats stats_;
 };
 

@@ -27,7 +27,7 @@ struct PreparedScene {
 
 /// As many as the rays to come repay.
 inline int reinsertion_rounds(std::uint64_t rays_per_face) {
-  return static_cast<int>(min<std::uint64_t>(rays_per_face / 64, 8));
+  return static_cast<int>(min<std::uint64_t>(rays_per_face / 32, 16));
 }
 
 template <class Executor>

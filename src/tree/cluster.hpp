@@ -14,19 +14,24 @@ namespace rayface {
 struct alignas(16) Cluster {
   Box box;
   std::uint32_t node;
+  /// What its boxes' areas are multiplied by: a little more for each level of its height, or
+  /// nested boxes would be gathered one by one into a chain.
+  float handicap;
 };
 
 /// The cluster near `self` in the list with which it makes the smallest box.
 RF_INLINE std::uint32_t best_neighbour(const Cluster* clusters, std::uint32_t count,
                                        std::uint32_t self) {
-  const std::uint32_t kRadius = 8;
-  const Box own = clusters[self].box;
+  constexpr std::uint32_t kRadius = 8;
+  const Cluster own = clusters[self];
   std::uint64_t best = ~std::uint64_t{0};
   for (std::uint32_t i = self - min(self, kRadius); i < min(count, self + kRadius + 1); ++i) {
-    // Areas that nearly agree are a tie, which both ends break the same way. Otherwise a regular
+    // Costs that nearly agree are a tie, which both ends break the same way. Otherwise a regular
     // or gently graded mesh would merge one pair a round.
-    const std::uint64_t area = bit_cast<std::uint32_t>(merge(own, clusters[i].box).area()) >> 16;
-    if (i != self) best = min(best, area << 32 | (i ^ self));
+    const Cluster other = clusters[i];
+    const float cost = merge(own.box, other.box).area() * max(own.handicap, other.handicap);
+    const std::uint64_t rank = bit_cast<std::uint32_t>(cost) >> 16;
+    if (i != self) best = min(best, rank << 32 | (i ^ self));
   }
   return static_cast<std::uint32_t>(best) ^ self;
 }
@@ -41,7 +46,7 @@ void place_leaves(Executor& executor, const Leaf* leaves, const Draft& draft, Cl
     draft.nodes[i] = {leaf.box, {leaf.pair, leaf.pair}};
     draft.parent[i] = kNoNode;
     draft.height[i] = 0;
-    clusters[i] = {leaf.box, i};
+    clusters[i] = {leaf.box, i, 1};
   });
 }
 
@@ -84,11 +89,11 @@ void cluster_leaves(Executor& executor, const Leaf* leaves, const Draft& draft) 
       } else if (i < other) {
         // Each merge so far has removed one cluster and made one node.
         const std::uint32_t node = 2 * draft.leaves - count + (other - place[other]);
-        draft.adopt(node, clusters[i].node, clusters[other].node);
+        draft.adopt(node, {clusters[i].node, clusters[other].node});
         draft.fit(node);
         draft.parent[node] = kNoNode;
         atomic_max(*tallest, static_cast<int>(draft.height[node]));
-        merged[place[i]] = {draft.nodes[node].box, node};
+        merged[place[i]] = {draft.nodes[node].box, node, 1 + 0.02F * static_cast<float>(draft.height[node])};
       }
     });
     count = read_back(executor, place + count);

@@ -37,10 +37,9 @@ struct Draft {
     return both[0] ^ both[1] ^ node;
   }
 
-  /// Makes `node` the parent of the other two.
-  RF_INLINE void adopt(std::uint32_t node, std::uint32_t left, std::uint32_t right) const {
-    nodes[node].children = {left, right};
-    parent[left] = parent[right] = node;
+  RF_INLINE void adopt(std::uint32_t node, Array<std::uint32_t, 2> children) const {
+    nodes[node].children = children;
+    parent[children[0]] = parent[children[1]] = node;
   }
 
   /// Brings an inner node's box and height up to date with its children's.

@@ -28,11 +28,12 @@ RF_INLINE Move best_move(const Draft& draft, std::uint32_t node) {
 
   const Box box = draft.nodes[node].box;
   const float area = box.area();
-  Move best;
   std::uint32_t pivot = draft.parent[node];
-  std::uint32_t beside = draft.sibling(node);
+  const std::uint32_t sibling = draft.sibling(node);
+  std::uint32_t beside = sibling;
   Box remainder = draft.nodes[beside].box;  // The pivot's box without the node.
   float freed = draft.nodes[pivot].box.area();
+  Move best{.gain = freed / 100};  // Less is not worth standing in another move's way.
   stack[size++] = {beside, freed};
   for (int visit = 0; visit < kMaxVisits; ++visit) {
     if (size == 0) {
@@ -46,7 +47,7 @@ RF_INLINE Move best_move(const Draft& draft, std::uint32_t node) {
     const Candidate candidate = stack[--size];
     const DraftNode there = draft.nodes[candidate.node];
     const float gain = candidate.gain - merge(there.box, box).area();
-    if (gain > best.gain) best = {gain, candidate.node, pivot};
+    if (gain > best.gain && candidate.node != sibling) best = {gain, candidate.node, pivot};
     const float gain_below = gain + there.box.area();
     if (!draft.is_leaf(candidate.node) && gain_below - area > best.gain && size + 2 <= 32) {
       stack[size++] = {there.children[0], gain_below};
@@ -93,7 +94,7 @@ RF_INLINE void carry_out(const Draft& draft, std::uint32_t node, std::uint32_t t
   const std::uint32_t parent = draft.parent[node];
   replace(parent, draft.sibling(node));
   replace(target, parent);
-  draft.adopt(parent, target, node);
+  draft.adopt(parent, {target, node});
 }
 
 /// Recomputes all boxes and heights. Of the two climbers that reach a node, the second goes on.
@@ -121,8 +122,7 @@ void reinsert(Executor& executor, const Draft& draft, int rounds) {
     fill(executor, bids, draft.size(), std::uint64_t{0});
     executor.for_each("find moves", draft.size(), [=] RF_SHARED(std::uint32_t node) {
       const bool movable = node != draft.root() && draft.parent[node] != draft.root();
-      Move move = movable ? best_move(draft, node) : Move{};
-      if (move.target != kNoNode && move.target == draft.sibling(node)) move = {};
+      const Move move = movable ? best_move(draft, node) : Move{};
       moves[node] = move;
       if (move.target == kNoNode) return;
       const Array<std::uint32_t, 6> touched = touched_by(draft, node, move.target);
