@@ -2,7 +2,6 @@
 
 #include <spdlog/fmt/fmt.h>
 #include <unicode/ucnv.h>
-#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -13,7 +12,9 @@
 namespace rayface::read {
 namespace {
 
-/// ICU counts in 32 bits, and an escape is four times as long as its byte.
+/// An escape is four times as long as its byte.
+constexpr std::size_t kMostGrowth = 4;
+/// ICU counts in 32 bits.
 constexpr std::size_t kMaxDecodedBytes = std::size_t{500} << 20;
 
 std::string decode(std::string_view bytes, const char* encoding) {
@@ -21,13 +22,16 @@ std::string decode(std::string_view bytes, const char* encoding) {
   const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
   ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_ESCAPE, UCNV_ESCAPE_C, nullptr,
                       nullptr, &status);
-  const icu::UnicodeString text(bytes.data(), static_cast<std::int32_t>(bytes.size()),
-                                converter.getAlias(), status);
+  // Not through icu::UnicodeString, which never returns if an escape at the end outgrows its
+  // buffer.
+  std::string utf8(kMostGrowth * bytes.size(), '\0');
+  const std::int32_t size = ucnv_toAlgorithmic(UCNV_UTF8, converter.getAlias(), utf8.data(),
+                                               static_cast<std::int32_t>(utf8.size()), bytes.data(),
+                                               static_cast<std::int32_t>(bytes.size()), &status);
   if (U_FAILURE(status) != 0) {
     throw Error(fmt::format("cannot decode {} text: {}", encoding, u_errorName(status)));
   }
-  std::string utf8;
-  return text.toUTF8String(utf8);
+  return utf8.substr(0, static_cast<std::size_t>(size));
 }
 
 }  // namespace

@@ -170,7 +170,7 @@ TEST(Obj, NumbersNamesInOrderOfFirstUse) {
 
 TEST(Obj, KeepsNamesAsWritten) {
   for (const std::string name : {"Material #25", "Küche 台所", "a, \"b\"", "C:\\parts\\"}) {
-    EXPECT_THAT(names_of(parse("o " + name + "\n" + kVertices + "f 1 2 3").objects),
+    EXPECT_THAT(names_of(parse(fmt::format("o {}\n{}f 1 2 3", name, kVertices)).objects),
                 ElementsAre(name));
   }
 }
@@ -183,6 +183,13 @@ TEST(Obj, DecodesNamesInUtf16) {
 TEST(Obj, KeepsNamesApartThatAreNotUtf8) {
   EXPECT_THAT(names_of(parse(kVertices + "o T\xFCr\nf 1\no T\xF6r\nf 1\n").objects),
               ElementsAre("T\\xFCr", "T\\xF6r"));
+}
+
+TEST(Obj, SpellsOutANameOfStrayBytesAlone) {
+  for (std::size_t length = 1; length < 200; ++length) {
+    const Mesh mesh = parse(fmt::format("{}o {}\nf 1", kVertices, std::string(length, '\xFF')));
+    EXPECT_THAT(mesh.objects.names, ElementsAre(repeated("\\xFF", length)));
+  }
 }
 
 TEST(Obj, ReadsNumbersToNearlyFullPrecision) {
