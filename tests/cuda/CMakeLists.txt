@@ -1,0 +1,3 @@
+if(RAYFACE_CUDA)
+  target_sources(rayface_tests PRIVATE launcher_test.cu)
+endif()
