@@ -1,0 +1,1 @@
+target_sources(rayface_tests PRIVATE count_test.cpp scene_test.cpp)
