@@ -1,20 +1,17 @@
 // The tracing kernel: one thread for each face and ray.
 #pragma once
 
-#include "kernels/cuda/warp.cuh"
+#include "kernels/cuda/beam.cuh"
 #include "kernels/cuda/window.hpp"
+#include "kernels/emit/shoot_again.hpp"
 #include "kernels/emit/volley.hpp"
 #include "kernels/tally/count_tally.hpp"
 
 namespace rayface {
 
-#ifndef RF_BLOCK
-#define RF_BLOCK 128
-#endif
 #ifndef RF_MINB
 #define RF_MINB 10
 #endif
-inline constexpr unsigned kRaysPerBlock = RF_BLOCK;
 
 /// Rays of a warp that end on the same side share one atomic add.
 __device__ inline void tally_warp(const CountTally& tally, Side emitter, const Index<2>& item,
@@ -32,18 +29,24 @@ template <Method How, class Tally>
 __global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
     shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
                  const Outlook* __restrict__ outlooks, const Tally tally) {
-#ifdef SMEM
-  asm volatile(".pragma \"enable_smem_spilling\";");
-#endif
   const Index<2> item = window.item();
   const Side emitter = volley.emitter(item[0]);
   // Threads past the last ray stay for as long as their warp has one, since they have to vote.
   if (emitter == kNoSide || item[1] - lane_index() >= volley.rays) return;
 
-  const Ray<float> ray =
-      emit<float>(volley.scene.faces, volley.samples, emitter, volley.first_ray + item[1]);
-  const Side hit = trace_in_warp<How>(volley.scene, outlooks[blockIdx.x], ray);
-  tally_warp(tally, emitter, item, window.contains(item), hit);
+  const std::uint64_t number = volley.first_ray + item[1];
+  const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, number);
+  StackMemory<float> memory;
+  Side hit = first_hits<How, Warp>(volley.scene, ray, [&](const BoxRay<float>& box_ray) {
+    return start_beam(outlooks[blockIdx.x], ray, box_ray, memory);
+  })[0];
+
+  const Index<2> again = window.item();
+  if (hit == kUnsettled) {
+    hit = shoot_again<How>(volley.scene, volley.samples, emitter, volley.first_ray + again[1],
+                           memory);
+  }
+  tally_warp(tally, emitter, again, window.contains(again), hit);
 }
 
 }  // namespace rayface

@@ -57,8 +57,12 @@ struct Window {
 #ifdef __CUDACC__
   /// The calling thread's item.
   [[nodiscard]] __device__ Index<Rank> item() const {
-    return item({blockIdx.x, blockIdx.y}, {blockDim.x, blockDim.y, blockDim.z},
-                {threadIdx.x, threadIdx.y, threadIdx.z});
+    Grid place{blockIdx.x, blockIdx.y};
+    const Block thread{threadIdx.x, threadIdx.y, threadIdx.z};
+    // So that a second call works the item out again, rather than hold registers in between.
+    pin(place.x);
+    pin(place.y);
+    return item(place, {blockDim.x, blockDim.y, blockDim.z}, thread);
   }
 #endif
 };

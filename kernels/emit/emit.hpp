@@ -65,10 +65,10 @@ RF_INLINE Ray<Real> make_ray(const Departure<Real>& from) {
     const Vec3<Real> offset =
         advance((triangle.b - triangle.a) * toward_b, triangle.c - triangle.a, toward_c);
     ray.origin = triangle.a + offset;
-    const Mask<Real> astray = !crosses(FaceRay<Real>(ray), triangle);
-    if (!any(astray) || pull > 1) return ray;
-    toward_b = select(astray, fma(Real(1 / 3.0F) - toward_b, Real(pull), toward_b), toward_b);
-    toward_c = select(astray, fma(Real(1 / 3.0F) - toward_c, Real(pull), toward_c), toward_c);
+    ray.astray = !crosses(FaceRay<Real>(ray), triangle);
+    if (!any(ray.astray) || pull > 1) return ray;
+    toward_b = select(ray.astray, fma(Real(1 / 3.0F) - toward_b, Real(pull), toward_b), toward_b);
+    toward_c = select(ray.astray, fma(Real(1 / 3.0F) - toward_c, Real(pull), toward_c), toward_c);
   }
 }
 

@@ -3,9 +3,12 @@
 // it. That walk is done once here, and the rays start from what is left.
 #pragma once
 
-#include "kernels/emit/hemisphere.hpp"
-#include "kernels/trace/first_hit.hpp"
+#include "kernels/emit/viewpoint.hpp"
+#include "kernels/trace/search.hpp"
 
+#ifndef ROUNDS
+#define ROUNDS 2
+#endif
 namespace rayface {
 
 struct alignas(32) Outlook {
@@ -15,126 +18,103 @@ struct alignas(32) Outlook {
   Array<Branch, kMaxStarts> starts;
 };
 
-/// An emitter as the search for its outlook sees it.
-class Viewpoint {
+/// A set of branches, from which the most exposed inner one is taken in constant time: they are
+/// chained in buckets, four to each halving of the exposure.
+class Frontier {
  public:
-  RF_INLINE Viewpoint(const Faces& faces, Side emitter)
-      : faces_(faces),
-        back_(emitter % 2),
-        first_(faces.first_triangle[emitter / 2]),
-        end_(faces.first_triangle[emitter / 2 + 1]),
-        area_(faces.area[emitter / 2]) {
-    const Facet base(faces, source(first_));
-    point_ = base.triangle.a;
-    normal_ = base.normal;
-    float hair = 0;
-    for (std::uint32_t triangle = first_; triangle < end_; ++triangle) {
-      const Facet facet(faces, source(triangle));
-      box_ = merge(box_, bounds(facet.triangle));
-      hair = max(hair, facet.triangle.hair());
-      sag_ = max(sag_, -smallest(base.heights_of(facet)));
-      tilt_ = max(tilt_, length(facet.normal - normal_));
-    }
-    box_ = box_.widened(hair);
-    // A ray starts a hair low, and may run that far backwards at its least climb.
-    sag_ += 3 * hair;
-    lead_ = hair / kMinClimb;
+  static_assert(kMaxStarts <= 64, "a place is a bit of 64");
+  static constexpr std::uint32_t kBuckets = 32;
+
+  /// Apart from the rest, which can then stay in registers.
+  struct Memory {
+    Array<const Branch*, kMaxStarts> branches;
+    Array<std::uint8_t, kMaxStarts> next;
+    Array<std::uint8_t, kBuckets> first;
+  };
+
+  RF_INLINE explicit Frontier(Memory& memory) : memory_(memory) {}
+
+  [[nodiscard]] RF_INLINE bool can_open() const {
+    return filled_buckets_ != 0 && taken_ != kAllPlaces;
   }
 
-  [[nodiscard]] RF_INLINE const Box& box() const { return box_; }
+  RF_INLINE void add(const Branch* branch, bool inner, float exposure) {
+    const int place = lowest_bit(~taken_);
+    taken_ |= bit(place);
+    memory_.branches[place] = branch;
+    const std::uint32_t bucket =
+        (bit_cast<std::uint32_t>(1.001F) - bit_cast<std::uint32_t>(exposure)) >> 21;
+    if (!inner) {
+      new_leaves_ |= bit(place);
+    } else if (bucket < kBuckets) {
+      memory_.next[place] = (filled_buckets_ >> bucket & 1U) != 0 ? memory_.first[bucket] : kEnd;
+      memory_.first[bucket] = static_cast<std::uint8_t>(place);
+      filled_buckets_ |= 1U << bucket;
+    }
+  }
 
-  /// A rough share of the rays that enter a branch. It is 0 only if none can end there.
-  [[nodiscard]] RF_INLINE float exposure(const Branch& branch) const {
-    const Vec3f half = branch.half();
-    const float top = dot(branch.centre - point_, normal_) + dot(half, abs(normal_));
-    // Measured along one axis, the gap to the emitter is too short; along all three, too long.
-    const Vec3f offset = abs(branch.centre - box_.centre());
-    const Vec3f reach = half + box_.size() * 0.5F;
-    const float gap = max(largest(offset - reach), 0.0F);
-    const float farthest = dot(offset + reach, splat(1.0F));
-    if (top + sag_ + tilt_ * (farthest + lead_) < 0.9F * kMinClimb * gap) return 0;
-    if (is_leaf(branch.link) && !may_block(pair_of(branch.link))) return 0;
+  RF_INLINE const Branch& take_most_exposed() {
+    const int bucket = lowest_bit(filled_buckets_);
+    const int place = memory_.first[bucket];
+    memory_.first[bucket] = memory_.next[place];
+    if (memory_.next[place] == kEnd) filled_buckets_ ^= 1U << bucket;
+    taken_ ^= bit(place);
+    return *memory_.branches[place];
+  }
 
-    // The weights are fitted to indoor and city scenes.
-    const float size = half.x * (half.y + half.z) + half.y * half.z;
-    const float height = max(top, 0.0F) + sag_;
-    const float whole = (size + 5 * gap * gap + area_ / 8) * (height + 10 * gap);
-    return max(size * height * rough_inverse(whole), FLT_MIN);
+  /// Drops those of the leaves added since the last call for which `keep(Branch)` is false.
+  template <class Keep>
+  RF_INLINE void sift_leaves(Keep keep) {
+    for (; new_leaves_ != 0; new_leaves_ &= new_leaves_ - 1) {
+      const int place = lowest_bit(new_leaves_);
+      if (!keep(*memory_.branches[place])) taken_ ^= bit(place);
+    }
+  }
+
+  /// Returns how many there are.
+  RF_INLINE int copy_to(Array<Branch, kMaxStarts>& out) const {
+    int count = 0;
+    for (std::uint64_t left = taken_; left != 0; left &= left - 1) {
+      out[count++] = *memory_.branches[lowest_bit(left)];
+    }
+    return count;
   }
 
  private:
-  /// Faces of more triangles than this keep all leaves, rather than compare each with each.
-  static constexpr std::uint32_t kMaxTrianglesCompared = 4;
+  static constexpr std::uint8_t kEnd = 0xff;
+  static constexpr std::uint64_t kAllPlaces = ~std::uint64_t{0} >> (64 - kMaxStarts);
 
-  [[nodiscard]] RF_INLINE Side source(std::uint32_t triangle) const {
-    return 2 * faces_.slot[triangle] + back_;
-  }
+  static RF_INLINE std::uint64_t bit(int place) { return std::uint64_t{1} << place; }
 
-  [[nodiscard]] RF_INLINE bool may_block(std::uint32_t pair) const {
-    if (end_ - first_ > kMaxTrianglesCompared) return true;
-    const std::uint32_t end_slot = 2 * pair + (faces_.pairs[pair].is_lone() ? 1 : 2);
-    for (std::uint32_t triangle = first_; triangle < end_; ++triangle) {
-      const Side side = source(triangle);
-      const Facet from(faces_, side);
-      for (std::uint32_t slot = 2 * pair; slot < end_slot; ++slot) {
-        if (slot == side / 2) continue;
-        // Any crossing of a triangle that stays this low is a contact.
-        const float top = largest(from.heights_of(Facet(faces_, 2 * slot)));
-        if (top > from.triangle.hair()) return true;
-        if (classify_contact(faces_, side, slot) != Contact::none) return true;
-      }
-    }
-    return false;
-  }
-
-  const Faces& faces_;
-  std::uint32_t back_, first_, end_;
-  float area_;
-  Box box_ = Box::empty();
-  /// The first triangle's plane, and how far the others sink below it and turn from it.
-  Vec3f point_{}, normal_{};
-  float sag_ = 0, tilt_ = 0;
-  float lead_ = 0;
+  std::uint64_t taken_ = 0, new_leaves_ = 0;
+  std::uint32_t filled_buckets_ = 0;
+  Memory& memory_;
 };
 
-/// Starts from the root, and opens subtrees up to `max_steps` times. It sweeps over those that it
-/// has, opening all that are exposed above a bar, and then lowers the bar.
-RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int max_steps, Outlook& outlook) {
-  constexpr float kFirstBar = 0.9F;
-  constexpr float kBarRatio = 0.6F;
-  constexpr float kLastBar = 0.005F;
-
+/// Starts from the root, and opens the most exposed subtree up to `steps` times.
+RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int steps, Outlook& outlook) {
   const Viewpoint viewpoint(scene.faces, emitter);
-  Array<const Branch*, kMaxStarts> branches;
-  Array<float, kMaxStarts> gains;
-  int count = 0;
-  const auto consider = [&](const Branch& branch) {
-    const float exposure = viewpoint.exposure(Branch(branch));
-    if (exposure == 0) return;
-    branches[count] = &branch;
-    gains[count++] = is_inner(branch.link) ? exposure : 0;
+  Frontier::Memory memory;
+  Frontier frontier(memory);
+  const auto consider = [&](const Branch& branch, const Branch& copy) {
+    const float exposure = viewpoint.exposure(copy);
+    if (exposure > 0) frontier.add(&branch, is_inner(copy.link), exposure);
   };
+  consider(scene.tree.root, scene.tree.root);
 
-  consider(scene.tree.root);
-  float bar = kFirstBar;
-  int at = 0;
-  for (int step = 0; step < max_steps && count < kMaxStarts; ++step) {
-    while (bar > kLastBar && (at == count || gains[at] < bar)) {
-      if (at++ == count) {
-        at = 0;
-        bar *= kBarRatio;
-      }
+  // Leaves are sifted in bulk, which keeps the threads of a warp in step, and that frees places.
+  for (int round = 0; round < ROUNDS; ++round) {
+    for (; steps > 0 && frontier.can_open(); --steps) {
+      const Node& node = scene.tree.nodes[frontier.take_most_exposed().link];
+      const Node copy = node;
+      consider(node[0], copy[0]);
+      consider(node[1], copy[1]);
     }
-    if (bar <= kLastBar) break;
-    const Node& node = scene.tree.nodes[branches[at]->link];
-    branches[at] = branches[--count];
-    gains[at] = gains[count];
-    for (int side = 0; side < 2; ++side) consider(node[side]);
+    frontier.sift_leaves(
+        [&](const Branch& leaf) { return viewpoint.may_block(pair_of(leaf.link)); });
   }
-
   outlook.origins = viewpoint.box();
-  outlook.count = count;
-  for (int i = 0; i < count; ++i) outlook.starts[i] = *branches[i];
+  outlook.count = frontier.copy_to(outlook.starts);
 }
 
 }  // namespace rayface

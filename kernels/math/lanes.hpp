@@ -90,9 +90,7 @@ RF_INLINE T lane(T value, int /*index*/) {
 /// Calls `visit(lane index)` for each ray of `mask`.
 template <class Visit>
 RF_INLINE void for_each_lane(bool mask, Visit visit) {
-  if (mask) [[unlikely]] {
-    visit(0);
-  }
+  if (mask) visit(0);
 }
 
 /// Builds a struct of vectors from `make(lane index)`, the same struct for one ray. Every member

@@ -30,9 +30,19 @@ RF_INLINE To bit_cast(const From& from) {
   return to;
 }
 
+/// The place of the lowest bit that is set. There must be one.
+RF_INLINE int lowest_bit(std::uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __ffsll(static_cast<long long>(bits)) - 1;
+#else
+  return __builtin_ctzll(bits);
+#endif
+}
+
 /// Keeps the GPU's compiler from tracing a value back through branches, which costs it
 /// instructions.
-RF_INLINE void pin([[maybe_unused]] std::int32_t& value) {
+template <class Word32>
+RF_INLINE void pin([[maybe_unused]] Word32& value) {
 #ifdef __CUDA_ARCH__
   asm volatile("" : "+r"(value));
 #endif

@@ -63,4 +63,21 @@ RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_
   return rises ? Contact::rises : Contact::none;
 }
 
+/// Whether a ray from `source` ends on the side `met`, which it crosses `hairs` above its origin.
+RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float hairs) {
+  const Contact contact = classify_contact(faces, source, met / 2);
+  if (contact != Contact::rises) return contact == Contact::covers;
+
+  // A source that lies on one side of a wall can reach that side alone. One too thin to tell is
+  // taken to face as the wall does.
+  const Facet from(faces, source);
+  const Facet wall(faces, met);
+  const Vec3f heights = wall.heights_of(from);
+  const float hair = max(from.triangle.hair(), wall.triangle.hair());
+  const bool before = largest(heights) > hair;
+  const bool behind = smallest(heights) < -hair;
+  if (before && behind) return hairs > -kRoundingHairs;
+  return before || (!behind && is_back(met) == is_back(source));
+}
+
 }  // namespace rayface

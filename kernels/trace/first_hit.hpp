@@ -37,21 +37,11 @@ struct Doubt {
 
 inline constexpr float kNoContact = -1;
 
-/// One ray's doubts. If `count` passes the capacity, the ray is traced again.
-struct Doubts {
-  static constexpr int kCapacity = 8;
-  Array<Doubt, kCapacity> items;
-  int count;
+/// A ray with more doubts than this is traced again.
+inline constexpr std::uint32_t kMaxDoubts = 8;
 
-  RF_INLINE void add(const Doubt& doubt) { items[count++ % unsigned{kCapacity}] = doubt; }
-};
-
-/// The memory of a walk.
 template <class Real>
-struct Scratch {
-  StackMemory<Real> stack;
-  Array<Doubts, kLanes<Real>> doubts;
-};
+using Doubts = Array<Array<Doubt, kMaxDoubts>, kLanes<Real>>;
 
 /// The nearest crossing that is no contact.
 template <class Real>
@@ -60,36 +50,38 @@ struct Nearest {
   Word<Real> side = kNoSide;
   /// Where the ray stops, unless a contact stops it sooner.
   Real limit = FLT_MAX;
+  Word<Real> doubts = 0U;
 };
 
 template <Method How, class Group, class Real, class Start>
-RF_INLINE Nearest<Real> find_nearest(const SceneView& scene, const Ray<Real>& ray,
-                                     Scratch<Real>& scratch, Start start) {
-  for (int i = 0; i < kLanes<Real>; ++i) scratch.doubts[i].count = 0;
+RF_INLINE Nearest<Real> find_nearest(const SceneView& scene, const Ray<Real>& ray, Start start,
+                                     Doubts<Real>& doubts) {
   Nearest<Real> nearest;
-  const Real lead = ray.lead;
+  nearest.doubts = select(ray.astray, Word<Real>(kMaxDoubts + 1), nearest.doubts);
   const auto weigh = [&](const Crossing<Real>& next) {
-    const Mask<Real> contact = is_contact(next.distance, next.depth, lead);
+    const Mask<Real> contact = is_contact(next.distance, next.depth, ray.lead);
     const Mask<Real> fresh = next.found && next.side != nearest.side;
     const Mask<Real> wins = fresh && !contact && next.distance < nearest.distance;
+    const Real stop = next.distance + next.depth;
     const Real lost_distance = select(wins, nearest.distance, next.distance);
     const Word<Real> lost_side = select(wins, nearest.side, next.side);
-    const Real stop = next.distance + next.depth;
-    nearest = {select(wins, next.distance, nearest.distance), select(wins, next.side, nearest.side),
-               select(fresh && !contact, min(stop, nearest.limit), nearest.limit)};
-    for_each_lane(fresh && lost_distance <= nearest.limit, [&](int i) {
-      const Real contact_stop = select(contact, stop, Real(kNoContact));
-      scratch.doubts[i].add({lane(lost_distance, i), lane(contact_stop, i), lane(lost_side, i)});
-    });
-  };
-  for_each_crossing<How, Group>(scene, ray, nearest.limit, scratch.stack, start, weigh);
-  return nearest;
-}
+    nearest.distance = select(wins, next.distance, nearest.distance);
+    nearest.side = select(wins, next.side, nearest.side);
+    nearest.limit = select(fresh && !contact, min(stop, nearest.limit), nearest.limit);
 
-RF_COLD bool contact_blocks(const Faces& faces, const Ray<float>& ray, Side met, float distance) {
-  const Contact contact = classify_contact(faces, ray.source, met / 2);
-  const bool above_source = distance > (1 - kRoundingHairs) * ray.lead;
-  return contact == Contact::covers || (contact == Contact::rises && above_source);
+    const Mask<Real> doubtful = fresh && lost_distance <= nearest.limit;
+    if (!any(doubtful)) [[likely]] {
+      return;
+    }
+    const Real contact_stop = select(contact, stop, Real(kNoContact));
+    for_each_lane(doubtful, [&](int i) {
+      doubts[i][lane(nearest.doubts, i) % kMaxDoubts] = {lane(lost_distance, i),
+                                                         lane(contact_stop, i), lane(lost_side, i)};
+    });
+    nearest.doubts = select(doubtful, nearest.doubts + 1U, nearest.doubts);
+  };
+  for_each_crossing<How, Group>(scene, ray, nearest.limit, start, weigh);
+  return nearest;
 }
 
 /// The best, by the coplanar rule, of the sides of slots that it is shown.
@@ -102,67 +94,76 @@ struct Tie {
   }
 };
 
-/// Traces a ray with too many doubts: once to find where it stops, and once to settle the tie.
+/// Finds the first hit without setting anything aside: one walk to learn where the ray stops, and
+/// one to settle the tie there.
 template <Method How>
-RF_COLD Side trace_again(const SceneView& scene, const Ray<float>& ray, float limit,
-                         StackMemory<float>& memory) {
-  const auto from_root = [&](const BoxRay<float>& box_ray, Stack<float>& stack) {
+RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& ray,
+                                      StackMemory<float>& memory) {
+  const auto from_root = [&](const BoxRay<float>& box_ray) {
+    Stack<float> stack(memory);
     stack.offer(scene.tree.root, box_ray);
+    return stack;
   };
+  float limit = FLT_MAX;
   Tie tie;
   const auto weigh = [&](const Crossing<float>& next) {
     if (is_contact(next.distance, next.depth, ray.lead) &&
-        !contact_blocks(scene.faces, ray, next.side, next.distance)) {
+        !contact_blocks(scene.faces, ray.source, next.side, next.distance / ray.lead - 1)) {
       return;
     }
     limit = min(next.distance + next.depth, limit);
     tie.add(scene.faces, next.side);
   };
-  for (int pass = 0; pass < 2; ++pass) {
+  for (int walk = 0; walk < 2; ++walk) {
     tie = {};
-    for_each_crossing<How, Alone>(scene, ray, limit, memory, from_root, weigh);
+    for_each_crossing<How, Alone>(scene, ray, limit, from_root, weigh);
   }
   return tie.winner;
 }
 
-/// The side of the face on which a ray ends, or kNoSide.
-template <Method How>
-RF_INLINE Side settle(const SceneView& scene, const Ray<float>& ray, Nearest<float> nearest,
-                      Doubts& doubts, StackMemory<float>& memory) {
-  if (doubts.count > Doubts::kCapacity) return trace_again<How>(scene, ray, nearest.limit, memory);
-  for (int i = 0; i < doubts.count; ++i) {
-    Doubt& doubt = doubts.items[i];
+/// The first hit of a ray that has doubts.
+RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> nearest,
+                    Array<Doubt, kMaxDoubts>& doubts) {
+  for (std::uint32_t i = 0; i < nearest.doubts; ++i) {
+    Doubt& doubt = doubts[i];
     if (doubt.stop == kNoContact) continue;
-    if (contact_blocks(scene.faces, ray, doubt.side, doubt.distance)) {
+    if (contact_blocks(faces, source, doubt.side, doubt.distance / lead - 1)) {
       nearest.limit = min(doubt.stop, nearest.limit);
     } else {
       doubt.distance = kInfinity;
     }
   }
   Tie tie;
-  if (nearest.distance <= nearest.limit) tie.add(scene.faces, nearest.side);
-  for (int i = 0; i < doubts.count; ++i) {
-    if (doubts.items[i].distance <= nearest.limit) tie.add(scene.faces, doubts.items[i].side);
+  if (nearest.distance <= nearest.limit) tie.add(faces, nearest.side);
+  for (std::uint32_t i = 0; i < nearest.doubts; ++i) {
+    if (doubts[i].distance <= nearest.limit) tie.add(faces, doubts[i].side);
   }
   return tie.winner;
 }
 
-/// Traces a ray or a packet, and calls `finish(lane index, side of a face or kNoSide)` for each
-/// ray. `spare` may be the scratch's own stack.
-template <Method How, class Group, class Real, class Start, class Finish>
-RF_INLINE void first_hit(const SceneView& scene, const Ray<Real>& ray, Scratch<Real>& scratch,
-                         StackMemory<float>& spare, Start start, Finish finish) {
-  const Nearest<Real> nearest = find_nearest<How, Group>(scene, ray, scratch, start);
+/// In place of a side: the ray is astray or had too many doubts, and needs
+/// `first_hit_in_two_walks`.
+inline constexpr Side kUnsettled = kNoSide - 1;
+
+/// For each ray, the side of the face on which it ends, kNoSide or kUnsettled.
+template <Method How, class Group, class Real, class Start>
+RF_INLINE Array<Side, kLanes<Real>> first_hits(const SceneView& scene, const Ray<Real>& ray,
+                                               Start start) {
+  Doubts<Real> doubts;
+  const Nearest<Real> all = find_nearest<How, Group>(scene, ray, start, doubts);
+  Array<Side, kLanes<Real>> hits;
   for (int i = 0; i < kLanes<Real>; ++i) {
-    const Side side = lane(nearest.side, i);
-    if (scratch.doubts[i].count == 0) {
-      finish(i, side == kNoSide ? kNoSide : face_side(scene.faces, side));
+    const Nearest<float> one{lane(all.distance, i), lane(all.side, i), lane(all.limit, i),
+                             lane(all.doubts, i)};
+    if (one.doubts == 0) {
+      hits[i] = one.side == kNoSide ? kNoSide : face_side(scene.faces, one.side);
+    } else if (one.doubts <= kMaxDoubts) {
+      hits[i] = settle(scene.faces, lane(ray.source, i), lane(ray.lead, i), one, doubts[i]);
     } else {
-      finish(i, settle<How>(scene, single_ray(ray, i),
-                            {lane(nearest.distance, i), side, lane(nearest.limit, i)},
-                            scratch.doubts[i], spare));
+      hits[i] = kUnsettled;
     }
   }
+  return hits;
 }
 
 }  // namespace rayface

@@ -16,18 +16,10 @@ struct Ray {
   Real lead;
   /// The side of the slot that the ray leaves.
   Word<Real> source;
+  /// The source is too thin for float to put the origin inside it.
+  Mask<Real> astray{false};
 
   [[nodiscard]] RF_INLINE Vec3<Real> start() const { return advance(origin, direction, -lead); }
 };
-
-RF_INLINE const Ray<float>& single_ray(const Ray<float>& ray, int /*index*/) { return ray; }
-
-template <class Real>
-RF_INLINE Ray<float> single_ray(const Ray<Real>& rays, int index) {
-  const auto one = [index](const Vec3<Real>& v) {
-    return Vec3f{lane(v.x, index), lane(v.y, index), lane(v.z, index)};
-  };
-  return {one(rays.origin), one(rays.direction), lane(rays.lead, index), lane(rays.source, index)};
-}
 
 }  // namespace rayface

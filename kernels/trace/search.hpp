@@ -15,10 +15,10 @@ struct SceneView {
 
 /// Calls `visit(Crossing)` for each triangle but its source that the ray crosses from its start up
 /// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may
-/// lower the limit. The walk begins at the subtrees that `start(BoxRay, Stack&)` offers.
+/// lower the limit. The walk begins with the Stack that `start(BoxRay)` returns.
 template <Method How, class Group, class Real, class Start, class Visit>
 RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, const Real& limit,
-                                 StackMemory<Real>& memory, Start start, Visit visit) {
+                                 Start start, Visit visit) {
   const FaceRay<Real> face_ray(ray);
   const Real lead = ray.lead;
   const Word<Real> source = ray.source | 1U;
@@ -34,9 +34,7 @@ RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, c
     for (std::uint32_t pair = 0; pair < scene.faces.pair_count; ++pair) test(pair);
   } else {
     const BoxRay<Real> box_ray(ray);
-    Stack<Real> stack(memory);
-    start(box_ray, stack);
-    traverse<Group>(scene.tree, box_ray, limit, stack, test);
+    traverse<Group>(scene.tree, box_ray, limit, start(box_ray), test);
   }
 }
 

@@ -1,71 +1,12 @@
 // The one walk through the tree, for a single ray, a GPU warp or a SIMD packet.
 #pragma once
 
-#include <cfloat>
+#include "kernels/trace/stack.hpp"
 
-#include "kernels/geometry/tree.hpp"
-#include "kernels/trace/box_test.hpp"
-
-#ifndef STARTS
-#define STARTS 64
-#endif
 #ifndef VOTE
 #define VOTE 4
 #endif
 namespace rayface {
-
-/// The most subtrees that a walk can start from.
-inline constexpr int kMaxStarts = STARTS;
-
-/// A subtree still to visit, and where each ray enters it.
-template <class Real>
-struct alignas(2 * sizeof(Real)) Pending {
-  Real distance;
-  Link link;
-};
-
-/// Room for the starts, one sibling for each level and the bottom marker: it cannot overflow.
-inline constexpr int kStackSize = kMaxStarts + kMaxDepth + 2;
-
-template <class Real>
-using StackMemory = Array<Pending<Real>, kStackSize>;
-
-template <class Real>
-class Stack {
- public:
-  RF_INLINE explicit Stack(StackMemory<Real>& memory) : memory_(memory) {
-    memory_[0] = {Real(0), kNoLink};
-  }
-
-  RF_INLINE void push_if(bool wanted, Link link, Real distance) {
-    if constexpr (kLanes<Real> == 1) {
-      if (wanted) memory_[++top_] = {distance, link};
-    } else {
-      // Without a branch, which the CPU could not predict.
-      memory_[top_ + 1] = {distance, link};
-      top_ += wanted ? 1 : 0;
-    }
-  }
-
-  /// Pushes a branch if a ray meets its box.
-  RF_INLINE void offer(const Branch& branch, const BoxRay<Real>& ray) {
-    const BoxEntry<Real> entry = test_box(ray, branch, Real(FLT_MAX));
-    push_if(any(entry.hit), branch.link, entry.distance);
-  }
-
-  /// The next subtree that a ray enters within `limit`, or kNoLink, which ends the stack's use.
-  RF_INLINE Link pop(Real limit) {
-    Pending<Real> next;
-    do {
-      next = memory_[top_--];
-    } while (!any(next.distance <= limit));
-    return next.link;
-  }
-
- private:
-  StackMemory<Real>& memory_;
-  int top_ = 0;
-};
 
 /// A ray or a packet that walks alone. The threads of a GPU warp vote instead.
 struct Alone {
@@ -74,8 +15,9 @@ struct Alone {
 };
 
 /// Tests a node's two boxes, and returns where to go next: the nearer child that is hit.
-template <class Real>
-RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit, Stack<Real>& stack) {
+template <class Real, class Below>
+RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit,
+                       Stack<Real, Below>& stack) {
   const BoxEntry<Real> left = test_box(ray, node[0], limit);
   const BoxEntry<Real> right = test_box(ray, node[1], limit);
   const bool hit_left = any(left.hit);
@@ -94,9 +36,9 @@ RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit, Sta
 /// Calls `visit(pair index)` for the leaves, under the subtrees on the stack, that the ray enters
 /// within `limit`. `visit` may lower `limit`, but not below 0. A pair may be visited twice.
 /// Those that walk together take the kind of step, inner or leaf, that most of them wait for.
-template <class Group, class Real, class Visit>
+template <class Group, class Real, class Below, class Visit>
 RF_INLINE void traverse(const Tree& tree, const BoxRay<Real>& ray, const Real& limit,
-                        Stack<Real> stack, Visit visit) {
+                        Stack<Real, Below> stack, Visit visit) {
   Link link = stack.pop(limit);
   while (const int walking = Group::votes(link != kNoLink)) {
     while (Group::votes(is_inner(link)) > walking * VOTE / 8) {

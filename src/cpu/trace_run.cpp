@@ -2,6 +2,7 @@
 #include "cpu/trace_run.hpp"
 
 #include "cpu/packet.hpp"
+#include "kernels/emit/shoot_again.hpp"
 
 namespace rayface {
 namespace {
@@ -16,18 +17,25 @@ RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
     find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
     sort_farthest_first(outlook);
   }
-  const auto start = [&](const BoxRay<Real>& box_ray, Stack<Real>& stack) {
+  StackMemory<Real> memory;
+  const auto start = [&](const BoxRay<Real>& box_ray) {
+    Stack<Real> stack(memory);
     for (int i = 0; i < outlook.count; ++i) stack.offer(outlook.starts[i], box_ray);
+    return stack;
   };
 
-  Scratch<Real> scratch;
-  StackMemory<float> single_stack;
   for (std::uint32_t first = 0; first < run.rays; first += kLanes<Real>) {
     const Ray<Real> rays =
         emit<Real>(scene.faces, volley.samples, run.emitter, run.first_ray + first);
-    first_hit<How, Alone>(scene, rays, scratch, single_stack, start, [&](int i, Side hit) {
-      if (first + i < run.rays) hits[first + i] = hit;
-    });
+    const auto found = first_hits<How, Alone>(scene, rays, start);
+    for (int i = 0; i < kLanes<Real> && first + i < run.rays; ++i) hits[first + i] = found[i];
+  }
+
+  StackMemory<float> single_memory;
+  for (std::uint32_t i = 0; i < run.rays; ++i) {
+    if (hits[i] != kUnsettled) continue;
+    hits[i] =
+        shoot_again<How>(scene, volley.samples, run.emitter, run.first_ray + i, single_memory);
   }
 }
 

@@ -36,35 +36,35 @@ Extent full_extent(const Mesh& mesh) {
                               Extent{}, extend, join);
 }
 
-/// Along each axis, the range of the middle half of a sample of the corners.
-Extent interquartile_extent(const Mesh& mesh) {
-  const std::size_t count = std::min<std::size_t>(mesh.corners.size(), 1021);
-  std::vector<double> values(count);
-  Extent extent;
-  for (int axis = 0; axis < 3; ++axis) {
-    for (std::size_t i = 0; i < count; ++i) {
-      values[i] = corner_at(mesh, i * mesh.corners.size() / count)[axis];
-    }
-    std::sort(values.begin(), values.end());
-    extent.low = extent.low.with(axis, values[count / 4]);
-    extent.high = extent.high.with(axis, values[count - 1 - count / 4]);
+/// The median of `measure(corner)` over a sample of the corners.
+template <class Measure>
+double median(const Mesh& mesh, Measure measure) {
+  std::vector<double> values(std::min<std::size_t>(mesh.corners.size(), 1021));
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    values[i] = measure(corner_at(mesh, i * mesh.corners.size() / values.size()));
   }
-  return extent;
+  const auto middle = values.begin() + std::ssize(values) / 2;
+  std::nth_element(values.begin(), middle, values.end());
+  return *middle;
 }
 
 }  // namespace
 
 Frame fit_frame(const Mesh& mesh) {
-  // How far beyond the middle half the bulk may reach, in half sizes of that.
-  constexpr double kBulkReach = 32;
+  // How far the bulk may reach from the median corner, in median distances from that.
+  constexpr double kBulkReach = 24;
   // Keeps the cube of any coordinate within the range of float.
   constexpr double kMaxOutlier = 0x1p30;
 
   const Extent full = full_extent(mesh);
-  const Extent middle = interquartile_extent(mesh);
-  const double spread = middle.half_size() > 0 ? middle.half_size() : full.half_size();
-  const Vec3d margin = splat(std::max(kBulkReach * spread, full.half_size() / kMaxOutlier));
-  const Extent bulk{upper(full.low, middle.low - margin), lower(full.high, middle.high + margin)};
+  const auto along = [&](int axis) {
+    return median(mesh, [=](const Vec3d& p) { return p[axis]; });
+  };
+  const Vec3d middle{along(0), along(1), along(2)};
+  const double spread = median(mesh, [&](const Vec3d& p) { return largest(abs(p - middle)); });
+  const double reach = kBulkReach * (spread > 0 ? spread : full.half_size());
+  const Vec3d margin = splat(std::max(reach, full.half_size() / kMaxOutlier));
+  const Extent bulk{upper(full.low, middle - margin), lower(full.high, middle + margin)};
   return {(bulk.low + bulk.high) * 0.5, bulk.half_size() > 0 ? bulk.half_size() : 1};
 }
 

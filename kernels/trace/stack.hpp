@@ -1,0 +1,69 @@
+// What a walk through the tree has yet to visit.
+#pragma once
+
+#include <cfloat>
+
+#include "kernels/geometry/tree.hpp"
+#include "kernels/trace/box_test.hpp"
+
+#ifndef STARTS
+#define STARTS 64
+#endif
+namespace rayface {
+
+/// The most subtrees that a walk can start from.
+inline constexpr int kMaxStarts = STARTS;
+
+/// A subtree still to visit, and how far each ray has to go to enter it, at least.
+template <class Real>
+struct alignas(2 * sizeof(Real)) Pending {
+  Real distance;
+  Link link;
+};
+
+/// Room for the starts and for one sibling on each level: it cannot overflow.
+template <class Real>
+using StackMemory = Array<Pending<Real>, kMaxStarts + kMaxDepth + 1>;
+
+struct NothingBelow {
+  template <class Real>
+  static RF_INLINE Link pop(Real /*limit*/) {
+    return kNoLink;
+  }
+};
+
+/// When it is empty, subtrees come from `below`.
+template <class Real, class Below = NothingBelow>
+class Stack {
+ public:
+  RF_INLINE explicit Stack(StackMemory<Real>& memory, Below below = {})
+      : memory_(memory), below_(below) {}
+
+  RF_INLINE void push_if(bool wanted, Link link, Real distance) {
+    // A packet writes in any case, to spare a branch that the CPU could not predict.
+    if (wanted || kLanes < Real >> 1) memory_[size_] = {distance, link};
+    if (wanted) ++size_;
+  }
+
+  /// Pushes a branch if a ray meets its box.
+  RF_INLINE void offer(const Branch& branch, const BoxRay<Real>& ray) {
+    const BoxEntry<Real> entry = test_box(ray, branch, Real(FLT_MAX));
+    push_if(any(entry.hit), branch.link, entry.distance);
+  }
+
+  /// The next subtree that a ray enters within `limit`, or kNoLink, which ends the stack's use.
+  RF_INLINE Link pop(Real limit) {
+    while (size_ > 0) {
+      const Pending<Real> next = memory_[--size_];
+      if (any(next.distance <= limit)) return next.link;
+    }
+    return below_.pop(limit);
+  }
+
+ private:
+  StackMemory<Real>& memory_;
+  int size_ = 0;
+  Below below_;
+};
+
+}  // namespace rayface
