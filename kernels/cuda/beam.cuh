@@ -60,36 +60,47 @@ struct Ticket {
   [[nodiscard]] __device__ float distance() const { return __uint_as_float(bits & ~kNumberBits); }
 };
 
-/// The shared memory of one warp.
-struct alignas(16) BeamMemory {
-  /// First as they were found, and then the farthest first. Zeros follow them.
-  Array<Ticket, kMaxStarts> tickets;
-  Array<Pending<float>, kWarpSize> listed;
+/// An outlook with its branches at hand, in the shared memory of a block.
+struct StagedOutlook {
+  Array<Branch, kMaxStarts> starts;
+  /// Each warp's tickets: first as they are found, and then the farthest first. Zeros follow them.
+  alignas(16) Array<Array<Ticket, kMaxStarts>, kRaysPerBlock / kWarpSize> tickets;
 
-  /// Pinned, or the compiler would work the address out again at each use.
-  static __device__ BeamMemory& of_this_warp() {
-    __shared__ Array<BeamMemory, kRaysPerBlock / kWarpSize> all;
-    auto address = static_cast<unsigned>(__cvta_generic_to_shared(&all[threadIdx.y / kWarpSize]));
-    pin(address);
-    return *static_cast<BeamMemory*>(__cvta_shared_to_generic(address));
+  /// All threads of the block must call this.
+  __device__ void load(const Tree& tree, const Outlook& outlook) {
+#pragma unroll 1
+    for (unsigned i = threadIdx.y; i < outlook.count; i += blockDim.y) {
+      starts[i] = tree.branch(outlook.starts[i]);
+    }
+    __syncthreads();
   }
 };
 
+/// The same place in shared memory, at an address that the compiler keeps rather than works out
+/// anew.
+template <class T>
+__device__ inline T& pinned(T& shared) {
+  auto address = static_cast<unsigned>(__cvta_generic_to_shared(&shared));
+  pin(address);
+  return *static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
 /// Tests the subtrees of an outlook against the beam, two in each thread, and sorts the tickets of
 /// those that it enters. Returns their number.
-__device__ inline int sort_tickets(const Outlook& outlook, const Beam& beam, BeamMemory& memory) {
+__device__ inline int sort_tickets(const Array<Branch, kMaxStarts>& starts, unsigned start_count,
+                                   const Beam& beam, Array<Ticket, kMaxStarts>& tickets) {
   constexpr int kEach = kMaxStarts / kWarpSize;
   Array<Ticket, kEach> own;
   int count = 0;
-  for (int i = 0; i < kEach; ++i) memory.tickets[i * kWarpSize + lane_index()] = {0};
+  for (int i = 0; i < kEach; ++i) tickets[i * kWarpSize + lane_index()] = {0};
   __syncwarp();
   for (int i = 0; i < kEach; ++i) {
     const unsigned number = i * kWarpSize + lane_index();
-    const float distance = number < outlook.count ? beam.entry(outlook.starts[number]) : -1;
+    const float distance = number < start_count ? beam.entry(starts[number]) : -1;
     const bool enters = distance >= 0;
     own[i] = enters ? Ticket::make(distance, number) : Ticket{0};
     const unsigned all = __ballot_sync(kWholeWarp, enters);
-    if (enters) memory.tickets[count + __popc(all & ~(kWholeWarp << lane_index()))] = own[i];
+    if (enters) tickets[count + __popc(all & ~(kWholeWarp << lane_index()))] = own[i];
     count += __popc(all);
   }
   __syncwarp();
@@ -97,46 +108,43 @@ __device__ inline int sort_tickets(const Outlook& outlook, const Beam& beam, Bea
   Array<unsigned, kEach> farther{};
 #pragma unroll 1
   for (int first = 0; first < count; first += 4) {
-    const uint4 four = reinterpret_cast<const uint4&>(memory.tickets[first]);
+    const uint4 four = reinterpret_cast<const uint4&>(tickets[first]);
     for (const unsigned other : {four.x, four.y, four.z, four.w}) {
       for (int i = 0; i < kEach; ++i) farther[i] += (own[i].bits - other) >> 31;
     }
   }
   __syncwarp();
   for (int i = 0; i < kEach; ++i) {
-    if (own[i].bits == 0) continue;
-    memory.tickets[farther[i]] = own[i];
-    if (farther[i] >= kWarpSize) continue;
-    memory.listed[farther[i]] = {own[i].distance(), outlook.starts[own[i].number()].link};
+    if (own[i].bits != 0) tickets[farther[i]] = own[i];
   }
   __syncwarp();
   return count;
 }
 
-/// Up to 32 subtrees that a warp lists once, the farthest first, and a bit for each that this
-/// thread's ray enters. It spares each thread a deep stack, whose traffic would swamp the caches.
-struct ListedStarts {
-  const BeamMemory& memory;
+/// A warp's first 32 tickets, and a bit for each subtree of them that this thread's ray enters. It
+/// spares each thread a deep stack, whose traffic would swamp the caches.
+struct TicketedStarts {
+  const Array<Branch, kMaxStarts>& starts;
+  const Array<Ticket, kMaxStarts>& tickets;
   unsigned entered;
 
   __device__ Link pop(float limit) {
     if (entered == 0) return kNoLink;
     const int nearest = 31 - __clz(static_cast<int>(entered));
     entered ^= 1U << nearest;
-    const Pending<float> next = memory.listed[nearest];
-    return next.distance <= limit ? next.link : kNoLink;
+    const Ticket ticket = tickets[nearest];
+    return ticket.distance() <= limit ? starts[ticket.number()].link : kNoLink;
   }
 };
 
-__device__ inline Stack<float, ListedStarts> start_beam(const Outlook& outlook,
-                                                        const Ray<float>& ray,
-                                                        const BoxRay<float>& box_ray,
-                                                        StackMemory<float>& stack_memory) {
-  BeamMemory& memory = BeamMemory::of_this_warp();
-  const int count = sort_tickets(outlook, Beam(ray, outlook.origins), memory);
-  const auto start = [&](int rank) -> Branch {
-    return outlook.starts[memory.tickets[rank].number()];
-  };
+__device__ inline Stack<float, TicketedStarts> start_beam(const Beam& beam, StagedOutlook& staged,
+                                                          unsigned start_count,
+                                                          const BoxRay<float>& box_ray,
+                                                          StackMemory<float>& stack_memory) {
+  const auto& starts = pinned(staged.starts);
+  auto& tickets = pinned(staged.tickets[threadIdx.y / kWarpSize]);
+  const int count = sort_tickets(starts, start_count, beam, tickets);
+  const auto start = [&](int rank) -> Branch { return starts[tickets[rank].number()]; };
 
   // Two at a time, so that their loads overlap. An odd one out is tested in vain.
   unsigned entered = 0;
@@ -148,7 +156,7 @@ __device__ inline Stack<float, ListedStarts> start_beam(const Outlook& outlook,
   }
   entered &= ~__funnelshift_lc(0, kWholeWarp, listed);
 
-  Stack<float, ListedStarts> stack(stack_memory, {memory, entered});
+  Stack<float, TicketedStarts> stack(stack_memory, {starts, tickets, entered});
 #pragma unroll 1
   for (int rank = listed; rank < count; ++rank) stack.offer(start(rank), box_ray);
   return stack;

@@ -31,14 +31,18 @@ __global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
                  const Outlook* __restrict__ outlooks, const Tally tally) {
   const Index<2> item = window.item();
   const Side emitter = volley.emitter(item[0]);
+  if (emitter == kNoSide) return;
+  const Outlook& outlook = outlooks[blockIdx.x];
+  __shared__ StagedOutlook staged;
+  if constexpr (How == Method::bvh) staged.load(volley.scene.tree, outlook);
   // Threads past the last ray stay for as long as their warp has one, since they have to vote.
-  if (emitter == kNoSide || item[1] - lane_index() >= volley.rays) return;
+  if (item[1] - lane_index() >= volley.rays) return;
 
   const std::uint64_t number = volley.first_ray + item[1];
   const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, number);
   StackMemory<float> memory;
   Side hit = first_hits<How, Warp>(volley.scene, ray, [&](const BoxRay<float>& box_ray) {
-    return start_beam(outlooks[blockIdx.x], ray, box_ray, memory);
+    return start_beam(Beam(ray, outlook.origins), staged, outlook.count, box_ray, memory);
   })[0];
 
   const Index<2> again = window.item();

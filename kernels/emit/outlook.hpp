@@ -6,16 +6,13 @@
 #include "kernels/emit/viewpoint.hpp"
 #include "kernels/trace/search.hpp"
 
-#ifndef ROUNDS
-#define ROUNDS 2
-#endif
 namespace rayface {
 
 struct alignas(32) Outlook {
   /// Holds every origin.
   Box origins;
   int count;
-  Array<Branch, kMaxStarts> starts;
+  Array<BranchId, kMaxStarts> starts;
 };
 
 /// A set of branches, from which the most exposed inner one is taken in constant time: they are
@@ -27,7 +24,7 @@ class Frontier {
 
   /// Apart from the rest, which can then stay in registers.
   struct Memory {
-    Array<const Branch*, kMaxStarts> branches;
+    Array<BranchId, kMaxStarts> branches;
     Array<std::uint8_t, kMaxStarts> next;
     Array<std::uint8_t, kBuckets> first;
   };
@@ -38,7 +35,7 @@ class Frontier {
     return filled_buckets_ != 0 && taken_ != kAllPlaces;
   }
 
-  RF_INLINE void add(const Branch* branch, bool inner, float exposure) {
+  RF_INLINE void add(BranchId branch, bool inner, float exposure) {
     const int place = lowest_bit(~taken_);
     taken_ |= bit(place);
     memory_.branches[place] = branch;
@@ -53,29 +50,29 @@ class Frontier {
     }
   }
 
-  RF_INLINE const Branch& take_most_exposed() {
+  RF_INLINE BranchId take_most_exposed() {
     const int bucket = lowest_bit(filled_buckets_);
     const int place = memory_.first[bucket];
     memory_.first[bucket] = memory_.next[place];
     if (memory_.next[place] == kEnd) filled_buckets_ ^= 1U << bucket;
     taken_ ^= bit(place);
-    return *memory_.branches[place];
+    return memory_.branches[place];
   }
 
-  /// Drops those of the leaves added since the last call for which `keep(Branch)` is false.
+  /// Drops those of the leaves added since the last call for which `keep(BranchId)` is false.
   template <class Keep>
   RF_INLINE void sift_leaves(Keep keep) {
     for (; new_leaves_ != 0; new_leaves_ &= new_leaves_ - 1) {
       const int place = lowest_bit(new_leaves_);
-      if (!keep(*memory_.branches[place])) taken_ ^= bit(place);
+      if (!keep(memory_.branches[place])) taken_ ^= bit(place);
     }
   }
 
   /// Returns how many there are.
-  RF_INLINE int copy_to(Array<Branch, kMaxStarts>& out) const {
+  RF_INLINE int copy_to(Array<BranchId, kMaxStarts>& out) const {
     int count = 0;
     for (std::uint64_t left = taken_; left != 0; left &= left - 1) {
-      out[count++] = *memory_.branches[lowest_bit(left)];
+      out[count++] = memory_.branches[lowest_bit(left)];
     }
     return count;
   }
@@ -96,22 +93,23 @@ RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int steps, Out
   const Viewpoint viewpoint(scene.faces, emitter);
   Frontier::Memory memory;
   Frontier frontier(memory);
-  const auto consider = [&](const Branch& branch, const Branch& copy) {
-    const float exposure = viewpoint.exposure(copy);
-    if (exposure > 0) frontier.add(&branch, is_inner(copy.link), exposure);
+  const auto consider = [&](BranchId id, const Branch& branch) {
+    const float exposure = viewpoint.exposure(branch);
+    if (exposure > 0) frontier.add(id, is_inner(branch.link), exposure);
   };
-  consider(scene.tree.root, scene.tree.root);
+  consider(kRootBranch, scene.tree.root);
 
   // Leaves are sifted in bulk, which keeps the threads of a warp in step, and that frees places.
-  for (int round = 0; round < ROUNDS; ++round) {
+  for (int round = 0; round < 3; ++round) {
     for (; steps > 0 && frontier.can_open(); --steps) {
-      const Node& node = scene.tree.nodes[frontier.take_most_exposed().link];
-      const Node copy = node;
-      consider(node[0], copy[0]);
-      consider(node[1], copy[1]);
+      const auto index =
+          static_cast<BranchId>(scene.tree.branch(frontier.take_most_exposed()).link);
+      const Node node = scene.tree.nodes[index];
+      consider(2 * index, node[0]);
+      consider(2 * index + 1, node[1]);
     }
     frontier.sift_leaves(
-        [&](const Branch& leaf) { return viewpoint.may_block(pair_of(leaf.link)); });
+        [&](BranchId leaf) { return viewpoint.may_block(pair_of(scene.tree.branch(leaf).link)); });
   }
   outlook.origins = viewpoint.box();
   outlook.count = frontier.copy_to(outlook.starts);

@@ -45,10 +45,20 @@ struct alignas(8) Branch {
 /// 48 bytes, which the GPU reads with three instructions.
 struct alignas(16) Node : Array<Branch, 2> {};
 
+/// Names a branch in four bytes: twice its node's index, plus which of the two it is.
+using BranchId = std::uint32_t;
+
+inline constexpr BranchId kRootBranch = ~0U;
+
 struct Tree {
   /// Null if there is no tree, and every pair is to be tested.
   const Node* nodes;
   Branch root;
+
+  [[nodiscard]] RF_INLINE Branch branch(BranchId id) const {
+    if (id == kRootBranch) return root;
+    return nodes[id / 2][id % 2];
+  }
 };
 
 }  // namespace rayface

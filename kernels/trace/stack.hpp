@@ -6,13 +6,10 @@
 #include "kernels/geometry/tree.hpp"
 #include "kernels/trace/box_test.hpp"
 
-#ifndef STARTS
-#define STARTS 64
-#endif
 namespace rayface {
 
 /// The most subtrees that a walk can start from.
-inline constexpr int kMaxStarts = STARTS;
+inline constexpr int kMaxStarts = 64;
 
 /// A subtree still to visit, and how far each ray has to go to enter it, at least.
 template <class Real>

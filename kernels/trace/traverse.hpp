@@ -3,9 +3,6 @@
 
 #include "kernels/trace/stack.hpp"
 
-#ifndef VOTE
-#define VOTE 4
-#endif
 namespace rayface {
 
 /// A ray or a packet that walks alone. The threads of a GPU warp vote instead.
@@ -35,13 +32,13 @@ RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit,
 
 /// Calls `visit(pair index)` for the leaves, under the subtrees on the stack, that the ray enters
 /// within `limit`. `visit` may lower `limit`, but not below 0. A pair may be visited twice.
-/// Those that walk together take the kind of step, inner or leaf, that most of them wait for.
+/// Those that walk together take inner steps, which are cheaper, until most wait at a leaf.
 template <class Group, class Real, class Below, class Visit>
 RF_INLINE void traverse(const Tree& tree, const BoxRay<Real>& ray, const Real& limit,
                         Stack<Real, Below> stack, Visit visit) {
   Link link = stack.pop(limit);
   while (const int walking = Group::votes(link != kNoLink)) {
-    while (Group::votes(is_inner(link)) > walking * VOTE / 8) {
+    while (Group::votes(is_inner(link)) > walking * 3 / 8) {
       pin(link);
       if (is_inner(link)) link = descend(tree.nodes[link], ray, limit, stack);
       pin(link);

@@ -31,7 +31,7 @@ class CpuShooter : public HostExecutor {
     const Plan<2> plan({volley.emitters, volley.rays}, block, limits, {"shoot", kMaxRun, 0});
     const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
 
-    const auto run_launch = [&](const Launch<2>& launch, const auto& /*upcoming*/) {
+    const auto run_launch = [&](const Launch<2>& launch) {
       tbb::parallel_for(std::uint64_t{0}, launch.grid.blocks(), [&](std::uint64_t i) {
         const Grid place{static_cast<std::uint32_t>(i / launch.grid.y),
                          static_cast<std::uint32_t>(i % launch.grid.y)};

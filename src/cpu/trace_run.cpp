@@ -12,15 +12,14 @@ using Real = HWY_NAMESPACE::WidestReal;
 template <Method How>
 RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
   const SceneView& scene = volley.scene;
-  Outlook outlook;
-  if constexpr (How == Method::bvh) {
+  Outlook outlook{};
+  if constexpr (How == Method::bvh)
     find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
-    sort_farthest_first(outlook);
-  }
+  const Array<Branch, kMaxStarts> starts = farthest_first(scene.tree, outlook);
   StackMemory<Real> memory;
   const auto start = [&](const BoxRay<Real>& box_ray) {
     Stack<Real> stack(memory);
-    for (int i = 0; i < outlook.count; ++i) stack.offer(outlook.starts[i], box_ray);
+    for (int i = 0; i < outlook.count; ++i) stack.offer(starts[i], box_ray);
     return stack;
   };
 

@@ -1,19 +1,12 @@
 #include "cuda/cuda_shooter.cuh"
 
 #include <algorithm>
-#include <utility>
 
 #include "kernels/cuda/shoot.cuh"
 #include "launch/pace.hpp"
 
-#ifndef WIDTH
-#define WIDTH 32768
-#endif
 namespace rayface {
 namespace {
-
-/// The most emitters in a strip, which bounds the memory for their outlooks.
-constexpr std::uint32_t kMaxStripWidth = WIDTH;
 
 /// The search for outlooks is a chain of steps that no number of threads shortens. On the GPU a
 /// step must therefore be repaid by the volley as a whole too.
@@ -23,15 +16,42 @@ int outlook_steps(const Volley& volley) {
                                                   volley.emitters * volley.rays / kRaysPerStep));
 }
 
-void find_outlooks(CudaExecutor& executor, const Volley& volley, const Launch<2>& strip,
-                   Outlook* outlooks) {
-  const std::uint64_t first = strip.window.first_column;
+void find_outlooks(CudaExecutor& executor, const Volley& volley, std::uint64_t first,
+                   std::size_t count, Outlook* outlooks) {
   const int steps = outlook_steps(volley);
-  executor.for_each("find outlooks", strip.grid.x, [=] RF_SHARED(std::uint32_t i) {
+  executor.for_each("find outlooks", count, [=] RF_SHARED(std::uint32_t i) {
     const Side emitter = volley.emitter(first + i);
     if (emitter != kNoSide) find_outlook(volley.scene, emitter, steps, outlooks[i]);
   });
 }
+
+/// The outlooks of a range of a volley's emitters, wide enough to keep the card busy finding them.
+class OutlookWindow {
+ public:
+  OutlookWindow(CudaExecutor& executor, const Volley& volley)
+      : executor_(executor),
+        volley_(volley),
+        outlooks_(executor.allocate<Outlook>(std::min(volley.emitters, kMaxEmitters))) {}
+
+  /// The outlooks of a launch's columns. Launches must come in the order of their plan.
+  const Outlook* of(const Launch<2>& launch) {
+    const std::uint64_t column = launch.window.first_column;
+    if (column + launch.grid.x > end_) {
+      first_ = column;
+      end_ = std::min(first_ + kMaxEmitters, volley_.emitters);
+      find_outlooks(executor_, volley_, first_, end_ - first_, outlooks_.data());
+    }
+    return outlooks_.data() + (column - first_);
+  }
+
+ private:
+  static constexpr std::uint64_t kMaxEmitters = std::uint64_t{4} * kMaxGridExtent;
+
+  CudaExecutor& executor_;
+  const Volley& volley_;
+  Buffer<Outlook> outlooks_;
+  std::uint64_t first_ = 0, end_ = 0;
+};
 
 /// Whole warps, and no more of them than there are rays for.
 Block block_for(std::uint64_t rays) {
@@ -56,27 +76,17 @@ void CudaShooter::shoot(const Volley& volley, Method method, const Tally& tally,
       "shoot", with_tree ? shoot_kernel<Method::bvh, Tally> : shoot_kernel<Method::brute, Tally>};
   const Block block = block_for(volley.rays);
 
-  // While the rays of one strip are traced, the outlooks of the next are found in a second stream.
-  const std::size_t width = std::min<std::uint64_t>(volley.emitters, kMaxStripWidth);
-  auto outlooks = allocate<Outlook>(width);
-  auto next_outlooks = allocate<Outlook>(width);
-  synchronize();
-  const auto run_launch = [&](const Launch<2>& now, const std::optional<Launch<2>>& upcoming) {
-    const bool opens_volley = now.window.first_column == 0 && now.window.first_row == 0;
-    const bool closes_strip = upcoming && upcoming->window.first_row == 0;
-    if (with_tree && opens_volley) find_outlooks(*this, volley, now, outlooks.data());
-    if (with_tree && closes_strip) find_outlooks(beside_, volley, *upcoming, next_outlooks.data());
-    launch(kernel, now, volley, outlooks.data(), tally);
-    beside_.synchronize();
+  OutlookWindow outlooks(*this, volley);
+  const auto run_launch = [&](const Launch<2>& now) {
+    launch(kernel, now, volley, with_tree ? outlooks.of(now) : nullptr, tally);
     synchronize();
-    if (closes_strip) std::swap(outlooks, next_outlooks);
     ++stats_.launches;
     stats_.max_grid = {std::max(stats_.max_grid[0], now.grid.x),
                        std::max(stats_.max_grid[1], now.grid.y), 1};
   };
   const std::uint64_t cost = relative_ray_cost(volley.scene.faces.pair_count, method);
-  run_paced(plan(kernel, {volley.emitters, volley.rays}, block, kMaxStripWidth),
-            pace_for(device(), block, cost), run_launch, progress);
+  run_paced(plan(kernel, {volley.emitters, volley.rays}, block), pace_for(device(), block, cost),
+            run_launch, progress);
 }
 
 template void CudaShooter::shoot(const Volley&, Method, const CountTally&, const VolleyProgress&);

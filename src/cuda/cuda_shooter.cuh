@@ -8,8 +8,7 @@ namespace rayface {
 /// Traces volleys on the GPU.
 class CudaShooter : public CudaExecutor {
  public:
-  CudaShooter(const Device& device, const MemoryPool& pool)
-      : CudaExecutor(device, pool), beside_(device, pool) {}
+  using CudaExecutor::CudaExecutor;
 
   /// Instantiated in cuda_shooter.cu for each tally.
   template <class Tally>
@@ -19,7 +18,6 @@ class CudaShooter : public CudaExecutor {
   [[nodiscard]] LaunchStats launch_stats() const { return stats_; }
 
  private:
-  CudaExecutor beside_;
   LaunchStats stats_;
 };
 

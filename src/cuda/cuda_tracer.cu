@@ -11,7 +11,12 @@ class CudaTracer final : public Tracer {
       : device_(usable_device(options.device)),
         pool_(device_),
         executor_(device_, pool_),
-        scene_(prepare(executor_, input, options)) {}
+        scene_(prepare(executor_, input, options)) {
+    // The builder's scratch goes back, but for about what a count needs.
+    constexpr std::size_t kQueryBytes = 100'000'000;
+    executor_.synchronize();
+    pool_.trim(scene_.bytes() + kQueryBytes);
+  }
 
   [[nodiscard]] Backend backend() const override { return Backend::cuda; }
   [[nodiscard]] std::string device_name() const override { return device_.name; }

@@ -1,7 +1,6 @@
 // The one place where rayface launches kernels.
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <string>
 #include <type_traits>
@@ -32,11 +31,8 @@ class Launcher {
 
   template <int Rank, class... Parameters>
   [[nodiscard]] Plan<Rank> plan(const Kernel<Rank, Parameters...>& kernel,
-                                std::type_identity_t<Index<Rank>> domain, Block block,
- std::uint32_t max_columns = kMaxGridExtent) const {
-    DeviceLimits limits = device_.limits;
-    limits.grid[0] = std::min(limits.grid[0], max_columns);
-    return {domain, block, limits,
+                                std::type_identity_t<Index<Rank>> domain, Block block) const {
+    return {domain, block, device_.limits,
             attributes(kernel.name, reinterpret_cast<const void*>(kernel.function))};
   }
 

@@ -28,6 +28,8 @@ void* MemoryPool::allocate(std::size_t bytes, cudaStream_t stream) const {
   return data;
 }
 
-void MemoryPool::trim() const { check(cudaMemPoolTrimTo(pool_.get(), 0), "release memory"); }
+void MemoryPool::trim(std::size_t kept_bytes) const {
+  check(cudaMemPoolTrimTo(pool_.get(), kept_bytes), "release memory");
+}
 
 }  // namespace rayface

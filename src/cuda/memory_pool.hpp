@@ -15,8 +15,8 @@ class MemoryPool {
   /// Usable by the work that follows in `stream`.
   [[nodiscard]] void* allocate(std::size_t bytes, cudaStream_t stream) const;
 
-  /// Gives the driver back what is not in use.
-  void trim() const;
+  /// Gives the driver back what is not in use, down to `kept_bytes` in all.
+  void trim(std::size_t kept_bytes) const;
 
  private:
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;

@@ -28,25 +28,21 @@ struct Pace {
   std::uint64_t least_blocks;
 };
 
-/// Calls `run(launch, the one after it if any)`, which must wait for its work, for each launch of the
-/// plan, and then `report(share of the plan that is done)`.
+/// Calls `run(Launch)`, which must wait for its work, for each launch of the plan, and then
+/// `report(share of the plan that is done)`.
 template <int Rank, class Run, class Report>
 void run_paced(const Plan<Rank>& plan, Pace pace, Run run, Report report) {
   using Clock = std::chrono::steady_clock;
   std::uint64_t budget = pace.first_blocks;
-  const auto after = [&](const std::optional<Launch<Rank>>& previous) {
-    return plan.next(previous, std::max(budget, pace.least_blocks));
-  };
   std::uint64_t done = 0;
-  for (auto launch = after(std::nullopt); launch;) {
-    const auto upcoming = after(launch);
+  std::optional<Launch<Rank>> launch;
+  while ((launch = plan.next(launch, std::max(budget, pace.least_blocks)))) {
     const auto start = Clock::now();
-    run(*launch, upcoming);
+    run(*launch);
     const std::chrono::duration<double> elapsed = Clock::now() - start;
     budget = next_block_budget(budget, launch->grid.blocks(), elapsed.count());
     done += launch->grid.blocks();
     report(static_cast<double>(done) / static_cast<double>(plan.blocks()));
-    launch = upcoming;
   }
 }
 

@@ -258,7 +258,7 @@ TEST(Pace, RunsEachItemOnceAndReportsRisingSharesUpToAll) {
   std::vector<double> shares;
   run_paced(
       Plan<2>(domain, block, kOldCard, kKernel), {.first_blocks = 2, .least_blocks = 1},
-      [&](const Launch<2>& launch, const auto& /*upcoming*/) { coverage.run(launch); },
+      [&](const Launch<2>& launch) { coverage.run(launch); },
       [&](double share) { shares.push_back(share); });
   EXPECT_EQ(coverage.cells_not_visited_once(), 0);
   ASSERT_GT(shares.size(), 1U);
