@@ -16,10 +16,13 @@ struct Volley {
   /// Counted along that order, with the sides of a face next to each other.
   std::uint64_t first_emitter, emitters;
   std::uint64_t first_ray, rays;
+  /// If set, the sides that shoot, which all have area. It takes the place of `order`.
+  const Side* sides = nullptr;
 
   /// The side that shoots at `x`, or kNoSide if it has no area.
   [[nodiscard]] RF_INLINE Side emitter(std::uint64_t x) const {
     const auto number = static_cast<std::uint32_t>(first_emitter + x);
+    if (sides != nullptr) return sides[number];
     const std::uint32_t place = two_sided ? number / 2 : number;
     const std::uint32_t face = order != nullptr ? order[place] : place;
     return scene.faces.area[face] > 0 ? 2 * face + (two_sided ? number % 2 : 0) : kNoSide;

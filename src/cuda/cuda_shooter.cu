@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "kernels/cuda/factor_tally.cuh"
 #include "kernels/cuda/shoot.cuh"
 #include "launch/pace.hpp"
 
@@ -90,5 +91,6 @@ void CudaShooter::shoot(const Volley& volley, Method method, const Tally& tally,
 }
 
 template void CudaShooter::shoot(const Volley&, Method, const CountTally&, const VolleyProgress&);
+template void CudaShooter::shoot(const Volley&, Method, const FactorTally&, const VolleyProgress&);
 
 }  // namespace rayface
