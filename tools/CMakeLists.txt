@@ -1,1 +1,3 @@
 add_subdirectory(cli)
+add_subdirectory(shapes)
+add_subdirectory(bench)

@@ -77,7 +77,7 @@ struct NestedSquares {
 
 Shape duplicates(int layers) {
   Shape shape;
-  for (int layer = 0; layer < layers; ++layer) shape = shape + square(2);
+  for (int layer = 0; layer < layers; ++layer) shape += square(2);
   return shape;
 }
 

@@ -106,7 +106,7 @@ std::vector<Mesh> contested_meshes() {
   Shape layers = scattered(100, 1.5, 1) + square(1.5).reversed() + square(2, 0, 4).fanned();
   for (int layer = 0; layer < 12; ++layer) {
     // Some are within a hair of the next but not of the next but one.
-    layers = layers + square(1 + 0.1 * (layer / 2 % 4), layer % 3 * 3e-6);
+    layers += square(1 + 0.1 * (layer / 2 % 4), layer % 3 * 3e-6);
   }
   return {sample_scene("cornell_box"), layers, layers.tilted(1).rounded(),
           scattered(300, 0.5, 2) + square(1e4, -0.5) + unit_room(3)};

@@ -77,7 +77,7 @@ void expect_sound_tree(const Mesh& mesh) {
 template <class Make>
 Shape series(int count, Make make) {
   Shape shape;
-  for (int i = 0; i < count; ++i) shape = std::move(shape) + make(i);
+  for (int i = 0; i < count; ++i) shape += make(i);
   return shape;
 }
 

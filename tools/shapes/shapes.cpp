@@ -1,28 +1,14 @@
-#include "support/shapes.hpp"
+#include "shapes/shapes.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numbers>
 #include <utility>
 
-#include "kernels/math/hash.hpp"
+#include "shapes/dice.hpp"
 
-namespace rayface::test {
+namespace rayface::shapes {
 namespace {
-
-/// Unlike the standard distributions, it gives the same numbers with every library.
-class Dice {
- public:
-  explicit Dice(std::uint64_t seed) : seed_(hash(seed, 0)) {}
-
-  /// From -1 to 1.
-  double number() { return static_cast<double>(hash(seed_, throws_++)) * 0x1p-63 - 1; }
-  Vec3d point() { return {number(), number(), number()}; }
-
- private:
-  std::uint64_t seed_;
-  std::uint64_t throws_ = 0;
-};
 
 Vec3d unit(const Vec3d& v) { return v * (1 / length(v)); }
 
@@ -88,8 +74,13 @@ Shape::operator Mesh() const {
   return mesh;
 }
 
+Shape& Shape::operator+=(const Shape& more) {
+  faces.insert(faces.end(), more.faces.begin(), more.faces.end());
+  return *this;
+}
+
 Shape operator+(Shape a, const Shape& b) {
-  a.faces.insert(a.faces.end(), b.faces.begin(), b.faces.end());
+  a += b;
   return a;
 }
 
@@ -121,7 +112,7 @@ Shape cuboid(const Vec3d& low, const Vec3d& high, int cells) {
   Shape shape;
   for (int axis = 0; axis < 3; ++axis) {
     const Shape wall = patch(low, edge(axis + 1), edge(axis + 2), cells);
-    shape = shape + wall.reversed() + wall.moved(edge(axis));
+    shape += wall.reversed() + wall.moved(edge(axis));
   }
   return shape;
 }
@@ -170,4 +161,4 @@ Shape scattered(int faces, double size, std::uint64_t seed) {
   return shape;
 }
 
-}  // namespace rayface::test
+}  // namespace rayface::shapes

@@ -1,0 +1,26 @@
+find_package(CLI11 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(embree CONFIG QUIET)
+
+add_executable(rayface_bench
+  benchmark.cpp
+  generated.cpp
+  main.cpp
+  measure.cpp
+  obj_writer.cpp
+  options.cpp
+  report.cpp)
+set_target_properties(rayface_bench PROPERTIES
+  OUTPUT_NAME rayface-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(rayface_bench PRIVATE
+  rayface_shapes CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+# Optimising CLI11 and the JSON library would only slow the build down.
+set_source_files_properties(options.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(embree_FOUND)
+  target_sources(rayface_bench PRIVATE embree/compare.cpp embree/embree_scene.cpp)
+  target_compile_definitions(rayface_bench PRIVATE RAYFACE_EMBREE=${embree_VERSION_MAJOR})
+  target_link_libraries(rayface_bench PRIVATE embree)
+else()
+  message(STATUS "No Embree found: the benchmark will run without it")
+endif()
