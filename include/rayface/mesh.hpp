@@ -39,6 +39,8 @@ struct Mesh {
   std::vector<std::uint32_t> corners;
   /// Where each face starts in `corners`, followed by `corners.size()`.
   std::vector<std::uint32_t> face_starts{0};
+  /// So many of the last faces only block rays: view factors give them no row and no column.
+  std::size_t blocker_count = 0;
 
   Labels objects;
   Labels groups;
@@ -61,8 +63,8 @@ struct ReadOptions {
 };
 
 /// Reads an OBJ file and the MTL files that it names. Each `f` record becomes one face. A path that
-/// ends in `.stl`, `.ply`, `.gltf` or `.glb` is read as that format, and `-` is OBJ on standard
-/// input. Throws InputError, naming the file, the line and the cause.
+/// ends in `.stl`, `.ply`, `.gltf`, `.glb` or `.vs3` is read as that format, and `-` is OBJ on
+/// standard input. Throws InputError, naming the file, the line and the cause.
 [[nodiscard]] Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace rayface

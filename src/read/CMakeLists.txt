@@ -21,6 +21,8 @@ target_sources(rayface PRIVATE
   source.cpp
   stl_names.cpp
   text.cpp
+  vs3.cpp
+  vs3_records.cpp
   workers.cpp)
 target_link_libraries(rayface PRIVATE ICU::uc tinyobjloader::tinyobjloader_double)
 

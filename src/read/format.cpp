@@ -11,6 +11,7 @@ Format format_of(const std::filesystem::path& path) {
   if (extension == ".stl") return Format::stl;
   if (extension == ".ply") return Format::ply;
   if (extension == ".gltf" || extension == ".glb") return Format::gltf;
+  if (extension == ".vs3") return Format::vs3;
   return Format::obj;
 }
 

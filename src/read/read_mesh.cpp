@@ -7,13 +7,18 @@
 #include "read/obj.hpp"
 #include "read/source.hpp"
 #include "read/text.hpp"
+#include "read/vs3.hpp"
 
 namespace rayface {
 
 Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options) {
-  if (read::format_of(path) != read::Format::obj) return read::read_assimp_mesh(path);
-
+  const read::Format format = read::format_of(path);
+  if (format != read::Format::obj && format != read::Format::vs3) {
+    return read::read_assimp_mesh(path);
+  }
   const read::Source source(path);
+  if (format == read::Format::vs3) return read::read_vs3({source.name(), source.bytes()});
+
   read::Obj obj = read::read_obj({source.name(), source.bytes()}, {.threads = options.threads});
   read::add_libraries(obj.libraries, path.parent_path(), obj.mesh);
   return std::move(obj.mesh);
