@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -32,9 +33,14 @@ struct Device {
 /// Lists the CUDA cards. Throws DeviceError, with the reason, if there is none to list.
 [[nodiscard]] std::vector<Device> list_devices();
 
+class Scene;
+
+/// A query to run on a tiny scene, so that CUDA loads its kernels.
+using Rehearsal = std::function<void(const Scene&)>;
+
 /// Starts CUDA on a card and loads the kernels, which takes a few tenths of a second. A scene does
 /// this when it has to; call it on another thread to overlap the wait with reading a file.
-/// Throws DeviceError if the card cannot be used.
-void start_device(int index);
+/// It rehearses `count`, unless given another query. Throws DeviceError if the card cannot be used.
+void start_device(int index, const Rehearsal& rehearse = {});
 
 }  // namespace rayface

@@ -14,6 +14,12 @@ namespace rayface {
 /// What one row of a result stands for: a face, or all the faces that share a name.
 enum class GroupBy { face, object, group, material };
 
+/// The name under which each face is grouped. It is empty by face, and borrows from the mesh.
+[[nodiscard]] Text surface_of_face(const Mesh& mesh, GroupBy by);
+
+/// The `side` column for the rows of a two-sided result.
+[[nodiscard]] Text front_and_back(std::size_t rows);
+
 /// The rows of a result: one for each face or name, in the mesh's order, or two with `two_sided`,
 /// front then back. It borrows the mesh and the areas, and so do the tables that it makes.
 class Surfaces {

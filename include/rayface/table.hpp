@@ -17,22 +17,29 @@ template <typename T>
 class Values {
  public:
   Values() = default;
-  explicit Values(std::vector<T>&& elements)
-      : owned_(std::make_shared<const std::vector<T>>(std::move(elements))), view_(*owned_) {}
+  explicit Values(std::vector<T>&& elements) {
+    const auto owned = std::make_shared<const std::vector<T>>(std::move(elements));
+    *this = share(*owned, owned);
+  }
 
-  /// Refers to elements that must outlive the result and its copies.
-  [[nodiscard]] static Values borrow(std::span<const T> elements) {
+  /// Refers to elements that live as long as `owner` does.
+  [[nodiscard]] static Values share(std::span<const T> elements,
+                                    std::shared_ptr<const void> owner) {
     Values values;
+    values.owner_ = std::move(owner);
     values.view_ = elements;
     return values;
   }
+
+  /// Refers to elements that must outlive the result and its copies.
+  [[nodiscard]] static Values borrow(std::span<const T> elements) { return share(elements, {}); }
 
   [[nodiscard]] std::span<const T> view() const { return view_; }
   [[nodiscard]] std::size_t size() const { return view_.size(); }
   [[nodiscard]] const T& operator[](std::size_t index) const { return view_[index]; }
 
  private:
-  std::shared_ptr<const std::vector<T>> owned_;
+  std::shared_ptr<const void> owner_;
   std::span<const T> view_;
 };
 

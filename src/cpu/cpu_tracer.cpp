@@ -2,6 +2,7 @@
 
 #include "cpu/cpu_shooter.hpp"
 #include "exec/threads.hpp"
+#include "factors/back_ends.hpp"
 #include "query/count_hits.hpp"
 #include "scene/tracer.hpp"
 
@@ -26,6 +27,12 @@ class CpuTracer final : public Tracer {
   [[nodiscard]] Counts count(const CountOptions& options) const override {
     CpuShooter shooter(instructions_.trace_run);
     return count_hits(shooter, scene_, options);
+  }
+
+  [[nodiscard]] ViewFactors view_factors(const Mesh& mesh,
+                                         const ViewFactorOptions& options) const override {
+    CpuShooter shooter(instructions_.trace_run);
+    return view_factors_on(shooter, mesh, scene_, options);
   }
 
  private:

@@ -14,7 +14,7 @@ namespace {
 
 std::vector<Device> list_devices() { refuse(); }
 
-void start_device(int /*index*/) { refuse(); }
+void start_device(int /*index*/, const Rehearsal& /*rehearse*/) { refuse(); }
 
 std::unique_ptr<Tracer> make_cuda_tracer(const TriangulatedMesh& /*input*/,
                                          const SceneOptions& /*options*/) {

@@ -1,21 +1,9 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "cuda/cuda_executor.cuh"
+#include "cuda/run_cub.cuh"
 
 namespace rayface {
-namespace {
-
-/// CUB is called twice: first to learn how much scratch memory it needs.
-template <class Call>
-void run_cub(CudaExecutor& executor, const char* action, Call call) {
-  std::size_t bytes = 0;
-  check(call(nullptr, bytes), action);
-  const auto scratch = executor.allocate<std::byte>(bytes);
-  check(call(scratch.data(), bytes), action);
-}
-
-}  // namespace
 
 void CudaExecutor::exclusive_sum(std::uint32_t* values, std::size_t count) {
   run_cub(*this, "sum", [&](void* scratch, std::size_t& bytes) {

@@ -1,4 +1,5 @@
 #include "cuda/cuda_shooter.cuh"
+#include "factors/back_ends.hpp"
 #include "query/count_hits.hpp"
 #include "scene/tracer.hpp"
 
@@ -25,6 +26,12 @@ class CudaTracer final : public Tracer {
   [[nodiscard]] Counts count(const CountOptions& options) const override {
     CudaShooter shooter(device_, pool_);
     return count_hits(shooter, scene_, options);
+  }
+
+  [[nodiscard]] ViewFactors view_factors(const Mesh& mesh,
+                                         const ViewFactorOptions& options) const override {
+    CudaShooter shooter(device_, pool_);
+    return view_factors_on(shooter, mesh, scene_, options);
   }
 
  private:

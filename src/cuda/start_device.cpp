@@ -3,7 +3,7 @@
 
 namespace rayface {
 
-void start_device(int index) {
+void start_device(int index, const Rehearsal& rehearse) {
   // CUDA loads each kernel on its first use, so a tiny job is the way to load them all.
   Mesh steps;
   for (std::uint32_t step = 0; step < 4; ++step) {
@@ -13,6 +13,7 @@ void start_device(int index) {
     steps.face_starts.push_back(3 * step + 3);
   }
   const Scene scene(steps, {.backend = Backend::cuda, .device = index, .threads = 1});
+  if (rehearse) return rehearse(scene);
   static_cast<void>(count(scene, {.rays = 1}));
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "rayface/count.hpp"
+#include "rayface/view_factors.hpp"
 #include "scene/prepared.hpp"
 
 namespace rayface {
@@ -21,6 +22,8 @@ class Tracer {
   [[nodiscard]] virtual const PreparedScene& prepared() const = 0;
 
   [[nodiscard]] virtual Counts count(const CountOptions& options) const = 0;
+  [[nodiscard]] virtual ViewFactors view_factors(const Mesh& mesh,
+                                                 const ViewFactorOptions& options) const = 0;
 
   /// As SceneOptions has it. Queries are called within `with_threads`.
   unsigned threads = 0;

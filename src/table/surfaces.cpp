@@ -36,26 +36,6 @@ Text name_of_face(const Labels& labels, std::size_t faces) {
   return {Values<std::string>::borrow(labels.names), Values<std::uint32_t>::borrow(labels.of_face)};
 }
 
-Text surface_of_face(const Mesh& mesh, GroupBy by) {
-  switch (by) {
-    case GroupBy::object:
-      return name_of_face(mesh.objects, mesh.face_count());
-    case GroupBy::group:
-      return name_of_face(mesh.groups, mesh.face_count());
-    case GroupBy::material:
-      return name_of_face(mesh.materials, mesh.face_count());
-    case GroupBy::face:
-      break;
-  }
-  return {};
-}
-
-Text front_and_back(std::size_t rows) {
-  std::vector<std::uint32_t> side(rows);
-  for (std::size_t row = 0; row < rows; ++row) side[row] = row % 2;
-  return {Values(std::vector<std::string>{"front", "back"}), Values(std::move(side))};
-}
-
 /// Adds in face order, so that sums of doubles do not depend on the thread count.
 template <typename T>
 Values<T> sum_by_surface(std::span<const T> values, const Text& surfaces, std::size_t sides) {
@@ -75,6 +55,26 @@ void require_size(std::size_t size, std::size_t expected) {
 }
 
 }  // namespace
+
+Text surface_of_face(const Mesh& mesh, GroupBy by) {
+  switch (by) {
+    case GroupBy::object:
+      return name_of_face(mesh.objects, mesh.face_count());
+    case GroupBy::group:
+      return name_of_face(mesh.groups, mesh.face_count());
+    case GroupBy::material:
+      return name_of_face(mesh.materials, mesh.face_count());
+    case GroupBy::face:
+      break;
+  }
+  return {};
+}
+
+Text front_and_back(std::size_t rows) {
+  std::vector<std::uint32_t> side(rows);
+  for (std::size_t row = 0; row < rows; ++row) side[row] = row % 2;
+  return {Values(std::vector<std::string>{"front", "back"}), Values(std::move(side))};
+}
 
 Surfaces::Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided)
     : mesh_(&mesh),

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "rayface/count.hpp"
+#include "rayface/scene.hpp"
+#include "rayface/surfaces.hpp"
+#include "rayface/table.hpp"
+
+namespace rayface {
+
+/// The tightest tolerance. Below it, the rounding of single precision would outweigh the noise.
+inline constexpr double kMinTolerance = 1e-7;
+
+struct ViewFactorOptions {
+  /// What a surface, and so a row and a column, stands for.
+  GroupBy by = GroupBy::face;
+  /// Makes the back of each surface a surface of its own: 2s is the front of s, 2s + 1 its back.
+  bool two_sided = false;
+  /// Rays are added where they are needed until no entry's standard error is larger than this.
+  double tolerance = 1e-3;
+  /// The most rays that one surface spends on `tolerance`.
+  std::uint64_t max_rays = 1'000'000'000'000;
+  /// If not 0, takes the place of `tolerance`: a surface shoots this many rays for each of its
+  /// faces, spread over them by area.
+  std::uint64_t rays = 0;
+  std::uint64_t seed = 0;
+  /// Gives each row's plain shares of its own rays, without enforcing reciprocity.
+  bool raw = false;
+  /// The rows and the columns to compute, as names or shell patterns; empty for all. By face, they
+  /// match a face's number, object, group or material. All other faces still block rays.
+  std::vector<std::string> from{}, to{};
+  /// Under a tolerance, its total grows as the need for rays becomes known.
+  Progress progress{};
+};
+
+/// A view factor for each surface, with its standard error.
+struct FactorColumn {
+  std::vector<double> factors;
+  std::vector<float> errors;
+};
+
+/// How far a matrix can be trusted, and what it cost.
+struct ViewFactorReport {
+  /// Whether `max_rays` ended the run before the tolerance was met.
+  bool capped = false;
+  double largest_error = 0;
+
+  // The next four are 0 or empty for a raw matrix.
+  /// Before pooling: the largest |A_i F_ij - A_j F_ji| / max(A_i, A_j).
+  double reciprocity_residual = 0;
+  /// After pooling and before scaling: the largest distance of a row's sum from 1.
+  double closure_residual = 0;
+  /// The largest part of a row that scaling could not place. It is in `escaped` or `back` if the
+  /// row has rays there, and otherwise on the diagonal.
+  double unplaced = 0;
+  /// The surfaces whose residual is too large to be noise, the worst first.
+  std::vector<std::uint32_t> inconsistent;
+
+  /// For each face, the rays that ended on its back and so in `back`.
+  std::vector<std::uint64_t> received_back;
+
+  /// All the rays that were traced, with those of the trial run.
+  std::uint64_t rays = 0;
+  LaunchStats launch_stats;
+  /// Tracing and assembling rows; pooling and scaling; bringing the matrix to the host.
+  double trace_seconds = 0, balance_seconds = 0, fetch_seconds = 0;
+};
+
+/// A square sparse matrix in compressed rows: entry (i, j) is the share of what leaves surface i
+/// that arrives at surface j. With `escaped` and `back`, each row that shot sums to 1, unless
+/// ViewFactorOptions::to left columns out. It does not refer to the scene.
+struct ViewFactors {
+  bool two_sided = false;
+  /// The name of each object, group or material, which both its sides share. Empty by face.
+  std::vector<std::string> names;
+  /// For each surface, its area and the rays behind its row. A row without rays is empty.
+  std::vector<double> areas;
+  std::vector<std::uint64_t> rays;
+
+  /// Where each row starts in the next three arrays, followed by their size.
+  std::vector<std::uint64_t> row_starts;
+  /// Ascending within a row.
+  Values<std::uint32_t> columns;
+  /// All above 0.
+  Values<double> factors;
+  /// The standard error of each factor.
+  Values<float> errors;
+
+  /// The share of each row that meets nothing, and that meets a back or a blocker.
+  FactorColumn escaped, back;
+  ViewFactorReport report;
+
+  [[nodiscard]] std::size_t size() const { return areas.size(); }
+  /// One entry, which is 0 if it is not stored. Both surfaces must be below `size()`.
+  [[nodiscard]] double factor(std::size_t from, std::size_t to) const;
+  /// A surface's name or face number, without its side.
+  [[nodiscard]] std::string name(std::size_t surface) const;
+};
+
+/// Estimates the view factors between a scene's surfaces. Unless `raw` is set, reciprocity and
+/// closure hold to 1e-9. The matrix depends on the mesh and the options alone, bit for bit.
+/// Throws InputError for an option out of range, or a pattern that matches no surface.
+[[nodiscard]] ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options = {});
+
+}  // namespace rayface

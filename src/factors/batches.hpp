@@ -1,0 +1,42 @@
+// Plans a round of rays on the host: which faces shoot in which volleys, and where their tallies
+// go. A row's rays follow from the seed and their number, never from the batch that it is in.
+#pragma once
+
+#include <functional>
+
+#include "factors/layout.hpp"
+
+namespace rayface::factors {
+
+/// A volley to be: some emitters of a batch that shoot equally many rays.
+struct Salvo {
+  std::size_t first_emitter, emitters;
+  std::uint64_t rays;
+  /// As FactorTally has it.
+  std::uint32_t replicate;
+  std::uint64_t seed;
+};
+
+/// Rows that are tallied together.
+struct Batch {
+  std::vector<std::uint32_t> rows;
+  /// Where each row's keys start, with one more for the end. Empty if the rows count in cells.
+  std::vector<std::uint32_t> key_starts;
+  /// In the order of their replicates.
+  std::vector<Salvo> salvos;
+  /// For each emitter of each salvo, its side and its FactorTally::places.
+  std::vector<Side> sides;
+  std::vector<std::uint32_t> places;
+};
+
+/// The rays of one replicate, out of a row's.
+[[nodiscard]] inline std::uint64_t rays_in_replicate(std::uint64_t rays, std::uint32_t replicate) {
+  return (rays + kReplicates - 1 - replicate) / kReplicates;
+}
+
+/// Plans `rays[row]` rays for each row, in batches of at most `capacity` keys or a quarter as many
+/// cells, or of one row.
+void for_each_batch(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
+                    std::size_t capacity, const std::function<void(const Batch&)>& run);
+
+}  // namespace rayface::factors

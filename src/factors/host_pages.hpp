@@ -1,0 +1,25 @@
+#pragma once
+
+#include <new>
+
+#include "exec/buffer.hpp"
+
+namespace rayface::factors {
+
+inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
+
+/// Asks for huge pages, and touches them on all threads. `memory` is aligned to kHugePage.
+void page_in(std::byte* memory, std::size_t bytes);
+
+/// Host memory for a large copy from a card. Page faults in the copy's one thread would take
+/// several times as long as the copy itself.
+template <class T>
+Buffer<T> allocate_paged_in(std::size_t count) {
+  constexpr std::align_val_t kAlignment{kHugePage};
+  Buffer<T> buffer(static_cast<T*>(::operator new(count * sizeof(T), kAlignment)), count,
+                   [](T* data) { ::operator delete(data, kAlignment); });
+  page_in(reinterpret_cast<std::byte*>(buffer.data()), buffer.bytes());
+  return buffer;
+}
+
+}  // namespace rayface::factors

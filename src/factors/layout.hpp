@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kernels/tally/factor_tally.hpp"
+#include "rayface/view_factors.hpp"
+
+namespace rayface::factors {
+
+/// One side of a face, as a part of its surface.
+struct Member {
+  Side side;
+  /// The share of the surface's area in this member and those before it.
+  double share_to_here;
+};
+
+/// How the faces of a scene make up the rows and columns of a matrix. It lives on the host.
+struct Layout {
+  bool two_sided = false;
+  /// As ViewFactors has them.
+  std::vector<std::string> names;
+  std::vector<double> areas;
+
+  std::vector<std::uint32_t> column_of_side;
+  /// The surfaces that shoot, by position.
+  std::vector<std::uint32_t> emitters;
+  /// For each column, sinks included, whether it has both a row and a column of its own.
+  std::vector<std::uint8_t> mutual;
+
+  /// The members of each surface that have area, by position. Both are empty by face.
+  std::vector<std::uint32_t> member_starts;
+  std::vector<Member> members;
+
+  [[nodiscard]] std::uint32_t size() const { return areas.size(); }
+  [[nodiscard]] std::uint32_t columns() const { return size() + kSinks; }
+  [[nodiscard]] bool by_face() const { return member_starts.empty(); }
+
+  /// The side that a surface is, by face.
+  [[nodiscard]] Side side_of(std::uint32_t surface) const {
+    return two_sided ? surface : 2 * surface;
+  }
+
+  [[nodiscard]] std::span<const Member> members_of(std::uint32_t surface) const {
+    return {members.data() + member_starts[surface], members.data() + member_starts[surface + 1]};
+  }
+};
+
+/// `order` lists the faces by position. Throws InputError if a pattern matches no surface.
+[[nodiscard]] Layout make_layout(const Mesh& mesh, std::span<const double> areas,
+                                 std::span<const std::uint32_t> order,
+                                 const ViewFactorOptions& options);
+
+}  // namespace rayface::factors
