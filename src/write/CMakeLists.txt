@@ -4,6 +4,7 @@ pkg_check_modules(minizip REQUIRED IMPORTED_TARGET GLOBAL minizip)
 find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 target_sources(rayface PRIVATE
-  csv.cpp draft.cpp npy.cpp npz.cpp output_file.cpp stats.cpp zip_writer.cpp)
+  csv.cpp dense.cpp draft.cpp npy.cpp npz.cpp output_file.cpp sparse_text.cpp stats.cpp text.cpp
+  zip_writer.cpp)
 target_include_directories(rayface SYSTEM PRIVATE ${UTF8CPP_INCLUDE_DIR})
 target_link_libraries(rayface PRIVATE nlohmann_json::nlohmann_json PkgConfig::minizip)

@@ -12,8 +12,9 @@ std::string npy_header(std::string_view type, std::initializer_list<std::uint64_
   constexpr std::size_t kLengthBytes = 2;
   constexpr std::size_t kAlignment = 64;
 
-  std::string description = fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({},)}}",
-                                        type, fmt::join(shape, ", "));
+  std::string description =
+      fmt::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}{})}}", type,
+                  fmt::join(shape, ", "), shape.size() > 0 ? "," : "");
   // Spaces and a line end bring the elements to an aligned offset, so that they can be mapped.
   const std::size_t unpadded = magic.size() + kLengthBytes + description.size();
   description.append(kAlignment - 1 - unpadded % kAlignment, ' ').push_back('\n');

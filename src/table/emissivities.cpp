@@ -1,0 +1,29 @@
+#include <unordered_map>
+
+#include "rayface/write_matrix.hpp"
+
+namespace rayface {
+
+std::vector<double> emissivities(const Scene& scene, const ViewFactors& matrix, GroupBy by) {
+  const Mesh& mesh = scene.mesh();
+  std::unordered_map<std::string, double> reflectance_of;
+  for (const Material& material : mesh.material_library) {
+    const Rgb colour = material.reflectance.value_or(Rgb{});
+    reflectance_of[material.name] = (colour[0] + colour[1] + colour[2]) / 3;
+  }
+  const Text materials = surface_of_face(mesh, GroupBy::material);
+  std::vector<double> reflecting(mesh.face_count());
+  for (std::size_t face = 0; face < mesh.face_count() - mesh.blocker_count; ++face) {
+    reflecting[face] = scene.areas()[face] * reflectance_of[materials[face]];
+  }
+  const Values<double> sums = Surfaces(mesh, scene.areas(), by, false).sum(std::move(reflecting));
+
+  std::vector<double> result(matrix.size(), 1);
+  for (std::size_t row = 0; row < result.size(); ++row) {
+    const double area = matrix.areas[row];
+    if (area > 0) result[row] -= sums[matrix.two_sided ? row / 2 : row] / area;
+  }
+  return result;
+}
+
+}  // namespace rayface
