@@ -8,9 +8,11 @@ add_executable(rayface_cli
   devices_command.cpp
   log.cpp
   main.cpp
+  matrix_summary.cpp
   outputs.cpp
   progress_bar.cpp
   session.cpp
+  viewfactors_command.cpp
   wording.cpp)
 set_target_properties(rayface_cli PROPERTIES
   OUTPUT_NAME rayface RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

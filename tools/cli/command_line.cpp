@@ -45,6 +45,16 @@ CLI::Option* add_value(CLI::App& app, const std::string& name, const std::string
   return option->get_positional() ? option->required() : option->take_last();
 }
 
+/// Adds an option with one value that may be given many times, and then all count.
+CLI::Option* add_repeated(CLI::App& app, const std::string& name, const std::string& help,
+                          const std::function<void(const std::string&)>& store) {
+  const auto store_all = [store](const std::vector<std::string>& texts) {
+    std::ranges::for_each(texts, store);
+    return true;
+  };
+  return app.add_option(name, CLI::callback_t(store_all), help)->take_all();
+}
+
 void add_general_flags(CLI::App& app, Verbosity& verbosity) {
   app.add_flag_callback(
       "-q,--quiet", [&verbosity] { verbosity = Verbosity::quiet; }, "Print nothing but errors");
@@ -78,11 +88,33 @@ void Parser::path(const std::string& name, std::filesystem::path& value, const s
 
 void Parser::paths(const std::string& name, std::vector<std::filesystem::path>& values,
                    const std::string& help) {
-  const auto store = [name, &values](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) values.push_back(as_path(name, text));
-    return true;
+  add_repeated(*app_, name, help, [name, &values](const std::string& text) {
+    values.push_back(as_path(name, text));
+  })->type_name("FILE");
+}
+
+void Parser::names(const std::string& name, std::vector<std::string>& values,
+                   const std::string& help) {
+  add_repeated(*app_, name, help, [&values](const std::string& text) {
+    values.push_back(text);
+  })->type_name("NAME");
+}
+
+void Parser::real(const std::string& name, double& value, double least, double most,
+                  const std::string& help) {
+  const auto parse = [=, &value](const std::string& text) {
+    const auto number = parse_all<double>(text);
+    if (!number || !(*number >= least && *number <= most)) {
+      throw InputError(
+          fmt::format("{}: '{}' is not a number from {} to {}", name, text, least, most));
+    }
+    value = *number;
   };
-  app_->add_option(name, CLI::callback_t(store), help)->take_all()->type_name("FILE");
+  add_value(*app_, name, fmt::format("{} [{}]", help, value), parse)->type_name("X");
+}
+
+void Parser::exclusive(const std::string& one, const std::string& other) {
+  app_->get_option(one)->excludes(app_->get_option(other));
 }
 
 void Parser::add_number(const std::string& name, std::uint64_t usual, std::uint64_t least,
@@ -96,7 +128,8 @@ void Parser::add_number(const std::string& name, std::uint64_t usual, std::uint6
     }
     store(*number);
   };
-  add_value(*app_, name, fmt::format("{} [{}]", help, usual), parse)->type_name("N");
+  const std::string full_help = usual < least ? help : fmt::format("{} [{}]", help, usual);
+  add_value(*app_, name, full_help, parse)->type_name("N");
 }
 
 void Parser::add_choice(const std::string& name, const std::string& usual,
@@ -110,7 +143,8 @@ void Parser::add_choice(const std::string& name, const std::string& usual,
     }
     store(word - words.begin());
   };
-  add_value(*app_, name, fmt::format("{} [{}]", help, usual), parse)->type_name(choices);
+  const std::string full_help = usual.empty() ? help : fmt::format("{} [{}]", help, usual);
+  add_value(*app_, name, full_help, parse)->type_name(choices);
 }
 
 Command* parse_command_line(std::span<const std::unique_ptr<Command>> commands, int argc,

@@ -27,8 +27,16 @@ class Parser {
   /// An option that may be repeated.
   void paths(const std::string& name, std::vector<std::filesystem::path>& values,
              const std::string& help);
+  /// A name that may be repeated.
+  void names(const std::string& name, std::vector<std::string>& values, const std::string& help);
+  /// A real number from `least` to `most`.
+  void real(const std::string& name, double& value, double least, double most,
+            const std::string& help);
+  /// Refuses two options, which have been added, if both are given.
+  void exclusive(const std::string& one, const std::string& other);
 
-  /// A whole number from `least` to `most`, written as 1000000 or as 1e6.
+  /// A whole number from `least` to `most`, written as 1000000 or as 1e6. A default below
+  /// `least` stands for none.
   template <typename Integer>
   void number(const std::string& name, Integer& value, std::uint64_t least, std::uint64_t most,
               const std::string& help) {

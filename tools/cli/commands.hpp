@@ -10,5 +10,6 @@ namespace rayface::cli {
 
 [[nodiscard]] std::unique_ptr<Command> count_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
+[[nodiscard]] std::unique_ptr<Command> viewfactors_command();
 
 }  // namespace rayface::cli

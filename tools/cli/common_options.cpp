@@ -1,5 +1,7 @@
 #include "common_options.hpp"
 
+#include <fmt/ranges.h>
+
 #include <limits>
 
 namespace rayface::cli {
@@ -8,10 +10,10 @@ void add_common_options(Parser& parser, CommonOptions& options) {
   constexpr std::uint64_t kMostThreads = 4096;
   SceneOptions& scene = options.scene;
 
-  parser.path("SCENE", options.scene_file, "The mesh: an OBJ file");
+  parser.path("SCENE", options.scene_file, "The mesh: an OBJ, STL, PLY, glTF or View3D file");
   parser.paths("-o,--output", options.output_files,
-               "Write a .csv or .npz file instead of CSV to standard output; may be repeated");
-  parser.number("--rays", options.rays, 1, kMaxRays, "Rays from each face, such as 625 or 1e6");
+               fmt::format("Write a file ({}) instead of CSV to standard output; may be repeated",
+                           fmt::join(options.formats, ", ")));
   parser.number("--seed", options.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                 "Picks the rays; the same seed gives the same result");
   parser.choice("--by", options.by,
@@ -19,7 +21,7 @@ void add_common_options(Parser& parser, CommonOptions& options) {
                  {"object", GroupBy::object},
                  {"group", GroupBy::group},
                  {"material", GroupBy::material}},
-                "What one row stands for");
+                "What one row stands for [face]");
   parser.flag("--two-sided", options.two_sided, "Backs shoot and receive as surfaces of their own");
   parser.flag("--flip", scene.flip, "Swap the front and the back of every face");
   parser.choice("--backend", scene.backend,

@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "command_line.hpp"
-#include "rayface/count.hpp"
 #include "rayface/scene.hpp"
 #include "rayface/surfaces.hpp"
 
@@ -15,14 +16,16 @@ namespace rayface::cli {
 struct CommonOptions {
   std::filesystem::path scene_file;
   std::vector<std::filesystem::path> output_files;
+  /// The extensions that the command allows them.
+  std::vector<std::string_view> formats{".csv", ".npz"};
   /// Empty if not asked for.
   std::filesystem::path stats_file;
 
   SceneOptions scene;
-  std::uint64_t rays = CountOptions{}.rays;
   std::uint64_t seed = 0;
   bool two_sided = false;
-  GroupBy by = GroupBy::face;
+  /// Empty if it is left to the command.
+  std::optional<GroupBy> by;
 
   /// Where the scene lies on disk, also if it comes through standard input.
   [[nodiscard]] std::filesystem::path scene_source() const {

@@ -34,6 +34,7 @@ class CountCommand : public Command {
 
   void add_options(Parser& parser) override {
     add_common_options(parser, common_);
+    parser.number("--rays", rays_, 1, kMaxRays, "Rays from each face, such as 625 or 1e6");
     parser.path("--per-ray", per_ray_path_, "Write the face that each ray hit to a .npy file");
   }
 
@@ -41,14 +42,16 @@ class CountCommand : public Command {
     Session session(common_);
     OutputFile* per_ray_file =
         per_ray_path_.empty() ? nullptr : &session.outputs().add(per_ray_path_, ".npy");
-    const Scene scene = session.prepare();
+    const Scene scene = session.prepare(rays_);
 
     Counts counts;
     session.trace([&](const Progress& progress) { counts = shoot(scene, progress, per_ray_file); });
     const Totals totals(counts);
     const LaunchStats launch_stats = counts.launch_stats;
 
-    session.write([&] { return count_table(scene, std::move(counts), common_.by); });
+    session.write([&] {
+      return as_result(count_table(scene, std::move(counts), common_.by.value_or(GroupBy::face)));
+    });
     session.report(totals.rays(), launch_stats);
     spdlog::info("{} hit a front, {} hit a back, {} escaped",
                  percentage(totals.front, totals.rays()), percentage(totals.back, totals.rays()),
@@ -57,13 +60,11 @@ class CountCommand : public Command {
 
  private:
   Counts shoot(const Scene& scene, const Progress& progress, OutputFile* per_ray_file) const {
-    CountOptions options{.rays = common_.rays,
-                         .seed = common_.seed,
-                         .two_sided = common_.two_sided,
-                         .progress = progress};
+    CountOptions options{
+        .rays = rays_, .seed = common_.seed, .two_sided = common_.two_sided, .progress = progress};
     if (!per_ray_file) return count(scene, options);
 
-    NpyStream per_ray(*per_ray_file, scene.mesh().face_count() * common_.sides(), common_.rays);
+    NpyStream per_ray(*per_ray_file, scene.mesh().face_count() * common_.sides(), rays_);
     options.per_ray = [&](std::span<const std::int32_t> faces) { per_ray.append(faces); };
     Counts counts = count(scene, options);
     per_ray.finish();
@@ -71,6 +72,7 @@ class CountCommand : public Command {
   }
 
   CommonOptions common_;
+  std::uint64_t rays_ = CountOptions{}.rays;
   std::filesystem::path per_ray_path_;
 };
 

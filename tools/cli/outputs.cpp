@@ -17,14 +17,8 @@ namespace fs = std::filesystem;
 constexpr const char* kStandardOutput = "/dev/stdout";
 constexpr std::size_t kPreviewRows = 20;
 
-std::string extension_of(const fs::path& path) {
-  std::string extension = path.extension();
-  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
-  return extension;
-}
-
 /// A name without an extension passes, as devices and pipes have none.
-void require_extension(const fs::path& path, std::initializer_list<std::string_view> known) {
+void require_extension(const fs::path& path, const std::vector<std::string_view>& known) {
   const std::string extension = extension_of(path);
   if (extension.empty() || std::ranges::find(known, extension) != known.end()) return;
   throw InputError(
@@ -55,10 +49,23 @@ void unless_reader_left(Write write) {
 
 }  // namespace
 
+std::string extension_of(const fs::path& path) {
+  std::string extension = path.extension();
+  for (char& letter : extension) letter = std::tolower(static_cast<unsigned char>(letter));
+  return extension;
+}
+
+Result as_result(Table table) {
+  const std::uint64_t rows = table.row_count();
+  return {rows, [table = std::move(table)](auto format, OutputFile& file, const auto& csv) {
+            format == ".npz" ? write_npz(table, file) : write_csv(table, file, csv);
+          }};
+}
+
 Outputs::Outputs(const CommonOptions& options) : options_(&options) {
-  for (const fs::path& path : options.output_files) add_table(path);
+  for (const fs::path& path : options.output_files) add_result(path);
   if (options.output_files.empty()) {
-    ::isatty(STDOUT_FILENO) != 0 ? add_preview() : add_table(kStandardOutput);
+    ::isatty(STDOUT_FILENO) != 0 ? add_preview() : add_result(kStandardOutput);
   }
   if (!options.stats_file.empty()) {
     require_extension(options.stats_file, {".json"});
@@ -71,8 +78,8 @@ OutputFile& Outputs::add(const fs::path& path, std::string_view extension) {
   return results_.emplace_back(open(path));
 }
 
-void Outputs::publish(const Table& table) {
-  for (const auto& write : table_writers_) unless_reader_left([&] { write(table); });
+void Outputs::publish(const Result& result) {
+  for (const auto& write : writers_) unless_reader_left([&] { write(result); });
   for (OutputFile& file : results_) file.commit();
 }
 
@@ -82,24 +89,21 @@ void Outputs::publish(const RunStats& stats) {
   stats_->commit();
 }
 
-void Outputs::add_table(const fs::path& path) {
-  require_extension(path, {".csv", ".npz"});
+void Outputs::add_result(const fs::path& path) {
+  require_extension(path, options_->formats);
   OutputFile& file = results_.emplace_back(open(path));
-  if (extension_of(path) == ".npz") {
-    table_writers_.emplace_back([&file](const Table& table) { write_npz(table, file); });
-  } else {
-    const CsvOptions csv{.threads = options_->scene.threads};
-    table_writers_.emplace_back([&file, csv](const Table& table) { write_csv(table, file, csv); });
-  }
+  writers_.emplace_back([this, &file, format = extension_of(path)](const Result& result) {
+    result.write(format, file, {.threads = options_->scene.threads});
+  });
 }
 
 void Outputs::add_preview() {
   OutputFile& terminal = results_.emplace_back(open(kStandardOutput));
-  table_writers_.emplace_back([&terminal](const Table& table) {
-    write_csv(table, terminal, {.max_rows = kPreviewRows});
-    if (table.row_count() <= kPreviewRows) return;
+  writers_.emplace_back([&terminal](const Result& result) {
+    result.write(".csv", terminal, {.max_rows = kPreviewRows});
+    if (result.csv_rows <= kPreviewRows) return;
     terminal.write(fmt::format("... and {}. To get them all, add -o FILE.csv or a pipe.\n",
-                               counted(table.row_count() - kPreviewRows, "more row")));
+                               counted(result.csv_rows - kPreviewRows, "more row")));
   });
 }
 

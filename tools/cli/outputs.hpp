@@ -13,6 +13,19 @@
 
 namespace rayface::cli {
 
+/// A path's extension in lower case, with its dot.
+[[nodiscard]] std::string extension_of(const std::filesystem::path& path);
+
+/// What a command has computed, ready to be written.
+struct Result {
+  /// The lines that follow the header in its CSV.
+  std::uint64_t csv_rows;
+  /// Takes one of the command's formats, or an empty one for CSV.
+  std::function<void(std::string_view format, OutputFile&, const CsvOptions&)> write;
+};
+
+[[nodiscard]] Result as_result(Table table);
+
 /// The files of one run. They are opened before the work, so that a bad path costs no time, and no
 /// result appears until all are written. A path that cannot be used is an InputError.
 class Outputs {
@@ -23,13 +36,13 @@ class Outputs {
   /// Opens one more result, for the caller to fill. Its name must have this extension or none.
   [[nodiscard]] OutputFile& add(const std::filesystem::path& path, std::string_view extension);
 
-  /// Writes the table in the format of each `-o`, and puts all results in place.
-  void publish(const Table& table);
+  /// Writes the result in the format of each `-o`, and puts all results in place.
+  void publish(const Result& result);
   /// Writes the file of `--stats`, if there is one, and puts it in place.
   void publish(const RunStats& stats);
 
  private:
-  void add_table(const std::filesystem::path& path);
+  void add_result(const std::filesystem::path& path);
   void add_preview();
   OutputFile open(const std::filesystem::path& path);
 
@@ -37,7 +50,7 @@ class Outputs {
   std::vector<std::filesystem::path> taken_paths_;
   /// A list, because the writers keep references into it.
   std::list<OutputFile> results_;
-  std::vector<std::function<void(const Table&)>> table_writers_;
+  std::vector<std::function<void(const Result&)>> writers_;
   std::optional<OutputFile> stats_;
 };
 

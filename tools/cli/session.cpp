@@ -8,7 +8,6 @@
 #include <thread>
 
 #include "progress_bar.hpp"
-#include "rayface/devices.hpp"
 #include "wording.hpp"
 
 namespace rayface::cli {
@@ -24,8 +23,8 @@ std::uint64_t guess_face_count(const std::filesystem::path& file) {
 
 /// Unlike that of std::async, the future may be dropped without waiting. Nobody need read its
 /// error: the scene meets the same one, and throws it or takes the CPU.
-std::future<void> start_device_aside(int device) {
-  std::packaged_task<void()> task([device] { start_device(device); });
+std::future<void> start_device_aside(int device, const Rehearsal& rehearse) {
+  std::packaged_task<void()> task([=] { start_device(device, rehearse); });
   std::future<void> started = task.get_future();
   std::thread(std::move(task)).detach();
   return started;
@@ -47,19 +46,19 @@ void warn_of_faces_without_area(std::span<const double> areas) {
 
 Session::Session(const CommonOptions& options) : options_(&options), outputs_(options) {}
 
-Scene Session::prepare() {
+Scene Session::prepare(std::uint64_t rays, const Rehearsal& rehearse) {
   SceneOptions options = options_->scene;
-  options.expected_rays = options_->rays * options_->sides();
+  options.expected_rays = rays * options_->sides();
 
   std::future<void> cuda;
   if (prefers_gpu(guess_face_count(options_->scene_source()), options)) {
-    cuda = start_device_aside(options.device);
+    cuda = start_device_aside(options.device, rehearse);
   }
   Mesh mesh;
   timed("load", [&] { mesh = read_mesh(options_->scene_file, {.threads = options.threads}); });
   timed("cuda_start", [&] {
     if (!prefers_gpu(mesh.face_count(), options)) return;
-    if (!cuda.valid()) cuda = start_device_aside(options.device);
+    if (!cuda.valid()) cuda = start_device_aside(options.device, rehearse);
     cuda.wait();
   });
   std::optional<Scene> scene;
@@ -74,18 +73,26 @@ Scene Session::prepare() {
 }
 
 void Session::trace(const std::function<void(const Progress&)>& query) {
-  trace_seconds_ = timed("trace", [&] {
+  trace_phase_ = stats_.phases.size();
+  timed("trace", [&] {
     const ProgressBar bar;
     query([&bar](std::uint64_t done, std::uint64_t total) { bar.update(done, total); });
   });
 }
 
-void Session::write(const std::function<Table()>& make_table) {
-  timed("write", [&] { outputs_.publish(make_table()); });
+void Session::split_from_trace(const std::string& phase, double seconds) {
+  stats_.phases[trace_phase_].seconds -= seconds;
+  stats_.phases.push_back({phase, seconds});
+  spdlog::debug("of which {}: {}", phase, duration(seconds));
+}
+
+void Session::write(const std::function<Result()>& make_result) {
+  timed("write", [&] { outputs_.publish(make_result()); });
 }
 
 void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
   const double total_seconds = since_start_.seconds();
+  const double trace_seconds = stats_.phases[trace_phase_].seconds;
   stats_.rays = rays;
   stats_.launch_stats = launch_stats;
   stats_.phases.push_back({"total", total_seconds});
@@ -94,16 +101,15 @@ void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
   spdlog::info("Traced {} from {} on {} ({})", counted(rays, "ray"), counted(stats_.faces, "face"),
                backend_name(stats_.backend), stats_.device);
   spdlog::info("Took {}, of which {} tracing at {} rays a second", duration(total_seconds),
-               duration(trace_seconds_), roughly(static_cast<double>(rays) / trace_seconds_));
+               duration(trace_seconds), roughly(static_cast<double>(rays) / trace_seconds));
 }
 
-double Session::timed(const std::string& phase, const std::function<void()>& step) {
+void Session::timed(const std::string& phase, const std::function<void()>& step) {
   const Stopwatch stopwatch;
   step();
   const double seconds = stopwatch.seconds();
   stats_.phases.push_back({phase, seconds});
   spdlog::debug("{}: {}", phase, duration(seconds));
-  return seconds;
 }
 
 }  // namespace rayface::cli

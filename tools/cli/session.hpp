@@ -7,6 +7,7 @@
 #include "common_options.hpp"
 #include "outputs.hpp"
 #include "rayface/count.hpp"
+#include "rayface/devices.hpp"
 #include "rayface/write.hpp"
 #include "stopwatch.hpp"
 
@@ -21,27 +22,31 @@ class Session {
 
   [[nodiscard]] Outputs& outputs() { return outputs_; }
 
-  /// Reads the scene while CUDA starts, if it will be wanted, and prepares it.
-  [[nodiscard]] Scene prepare();
+  /// Reads the scene while CUDA starts, if it will be wanted, and prepares it for about
+  /// `rays` rays from each side that shoots. `rehearse` is as `start_device` takes it.
+  [[nodiscard]] Scene prepare(std::uint64_t rays, const Rehearsal& rehearse = {});
 
   /// Runs `query`, which is handed the progress bar's callback.
   void trace(const std::function<void(const Progress&)>& query);
+  /// Reports some of the query's seconds, in which it traced nothing, as a phase of their own.
+  void split_from_trace(const std::string& phase, double seconds);
 
   /// Makes the result, writes it, and puts all results in place.
-  void write(const std::function<Table()>& make_table);
+  void write(const std::function<Result()>& make_result);
 
   /// Writes `--stats`, and logs what was traced, where and how fast.
   void report(std::uint64_t rays, const LaunchStats& launch_stats);
 
  private:
-  /// Runs `step` as the phase of that name, and returns the seconds that it took.
-  double timed(const std::string& phase, const std::function<void()>& step);
+  /// Runs `step` as the phase of that name.
+  void timed(const std::string& phase, const std::function<void()>& step);
 
   Stopwatch since_start_;
   const CommonOptions* options_;
   Outputs outputs_;
   RunStats stats_;
-  double trace_seconds_ = 0;
+  /// Where tracing is among the phases.
+  std::size_t trace_phase_ = 0;
 };
 
 }  // namespace rayface::cli

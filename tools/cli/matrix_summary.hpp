@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rayface/view_factors.hpp"
+
+namespace rayface::cli {
+
+/// Logs how accurate a matrix is, and warns of all that its user should look into.
+void summarise(const Mesh& mesh, const ViewFactors& matrix, const ViewFactorOptions& options);
+
+}  // namespace rayface::cli

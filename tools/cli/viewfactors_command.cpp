@@ -1,0 +1,95 @@
+#include <spdlog/spdlog.h>
+
+#include <optional>
+
+#include "commands.hpp"
+#include "common_options.hpp"
+#include "matrix_summary.hpp"
+#include "rayface/write_matrix.hpp"
+#include "session.hpp"
+
+namespace rayface::cli {
+namespace {
+
+/// About what a face shoots under a tolerance, to choose the back end by.
+std::uint64_t likely_rays(const ViewFactorOptions& options) {
+  return options.rays > 0 ? options.rays : static_cast<std::uint64_t>(8 / options.tolerance);
+}
+
+/// A View3D scene says itself what its surfaces are, and the reader makes them objects.
+GroupBy usual_grouping(const std::filesystem::path& scene) {
+  return extension_of(scene) == ".vs3" ? GroupBy::object : GroupBy::face;
+}
+
+class ViewFactorsCommand : public Command {
+ public:
+  ViewFactorsCommand() { common_.formats = {".csv", ".npz", ".mtx", ".npy", ".txt", ".png"}; }
+
+  [[nodiscard]] std::string name() const override { return "viewfactors"; }
+  [[nodiscard]] std::string description() const override {
+    return "Compute the view factors between surfaces, with their standard errors";
+  }
+
+  void add_options(Parser& parser) override {
+    add_common_options(parser, common_);
+    parser.real("--tolerance", options_.tolerance, kMinTolerance, 1,
+                "The largest standard error that any entry may have");
+    parser.number("--rays", options_.rays, 1, kMaxRays,
+                  "Shoot this many rays for each face, instead of meeting a tolerance");
+    parser.exclusive("--rays", "--tolerance");
+    parser.number("--max-rays", options_.max_rays, 1, kMaxRays,
+                  "The most rays that a surface may spend on the tolerance");
+    parser.exclusive("--rays", "--max-rays");
+    parser.flag("--raw", options_.raw, "Give plain shares of rays, without enforcing reciprocity");
+    parser.names("--from", options_.from, "Compute only these rows, such as 'wall*'");
+    parser.names("--to", options_.to, "Compute only these columns");
+  }
+
+  void run() override {
+    options_.by = common_.by.value_or(usual_grouping(common_.scene_file));
+    options_.two_sided = common_.two_sided;
+    options_.seed = common_.seed;
+    Session session(common_);
+    const Scene scene =
+        session.prepare(likely_rays(options_), [raw = options_.raw](const Scene& tiny) {
+          static_cast<void>(view_factors(tiny, {.rays = 1024, .raw = raw}));
+        });
+
+    ViewFactors matrix;
+    session.trace([&](const Progress& progress) {
+      options_.progress = progress;
+      matrix = view_factors(scene, options_);
+    });
+    session.split_from_trace("balance", matrix.report.balance_seconds);
+    session.split_from_trace("fetch", matrix.report.fetch_seconds);
+
+    session.write([&] {
+      return Result{csv_row_count(matrix), [&](auto format, OutputFile& file, const auto& csv) {
+                      write(scene, matrix, format, file, csv);
+                    }};
+    });
+    session.report(matrix.report.rays, matrix.report.launch_stats);
+    summarise(scene.mesh(), matrix, options_);
+  }
+
+ private:
+  void write(const Scene& scene, const ViewFactors& matrix, std::string_view format,
+             OutputFile& file, const CsvOptions& csv) const {
+    if (format == ".npz") return write_npz(matrix, file);
+    if (format == ".mtx") return write_matrix_market(matrix, file, csv.threads);
+    if (format == ".npy") return write_npy(matrix, file);
+    if (format == ".txt")
+      return write_view3d(matrix, emissivities(scene, matrix, options_.by), file);
+    if (format == ".png") return write_heat_map(matrix, file);
+    write_csv(matrix, file, csv);
+  }
+
+  CommonOptions common_;
+  ViewFactorOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> viewfactors_command() { return std::make_unique<ViewFactorsCommand>(); }
+
+}  // namespace rayface::cli
