@@ -60,11 +60,17 @@ struct Ticket {
   [[nodiscard]] __device__ float distance() const { return __uint_as_float(bits & ~kNumberBits); }
 };
 
+struct alignas(16) WarpTickets {
+  /// Padded with zeros to a multiple of four.
+  Array<Ticket, kMaxStarts + 4> found;
+  /// The farthest first.
+  Array<Ticket, kMaxStarts> sorted;
+};
+
 /// An outlook with its branches at hand, in the shared memory of a block.
 struct StagedOutlook {
   Array<Branch, kMaxStarts> starts;
-  /// Each warp's tickets: first as they are found, and then the farthest first. Zeros follow them.
-  alignas(16) Array<Array<Ticket, kMaxStarts>, kRaysPerBlock / kWarpSize> tickets;
+  Array<WarpTickets, kRaysPerBlock / kWarpSize> tickets;
 
   /// All threads of the block must call this.
   __device__ void load(const Tree& tree, const Outlook& outlook) {
@@ -85,37 +91,36 @@ __device__ inline T& pinned(T& shared) {
   return *static_cast<T*>(__cvta_shared_to_generic(address));
 }
 
-/// Tests the subtrees of an outlook against the beam, two in each thread, and sorts the tickets of
-/// those that it enters. Returns their number.
-__device__ inline int sort_tickets(const Array<Branch, kMaxStarts>& starts, unsigned start_count,
-                                   const Beam& beam, Array<Ticket, kMaxStarts>& tickets) {
-  constexpr int kEach = kMaxStarts / kWarpSize;
-  Array<Ticket, kEach> own;
-  int count = 0;
-  for (int i = 0; i < kEach; ++i) tickets[i * kWarpSize + lane_index()] = {0};
-  __syncwarp();
-  for (int i = 0; i < kEach; ++i) {
-    const unsigned number = i * kWarpSize + lane_index();
-    const float distance = number < start_count ? beam.entry(starts[number]) : -1;
-    const bool enters = distance >= 0;
-    own[i] = enters ? Ticket::make(distance, number) : Ticket{0};
+/// Shares out the subtrees among the threads, which test them against the beam, and sorts the
+/// tickets of those that it enters. Returns their number.
+__device__ inline unsigned issue_tickets(const Array<Branch, kMaxStarts>& starts,
+                                         unsigned start_count, const Beam& beam,
+                                         WarpTickets& tickets) {
+  unsigned count = 0;
+#pragma unroll 1
+  for (unsigned first = 0; first < start_count; first += kWarpSize) {
+    const unsigned number = first + lane_index();
+    const float distance = beam.entry(starts[min(number, start_count - 1)]);
+    const bool enters = number < start_count && distance >= 0;
     const unsigned all = __ballot_sync(kWholeWarp, enters);
-    if (enters) tickets[count + __popc(all & ~(kWholeWarp << lane_index()))] = own[i];
+    const unsigned place = count + __popc(all & ~(kWholeWarp << lane_index()));
+    if (enters) tickets.found[place] = Ticket::make(distance, number);
     count += __popc(all);
   }
+  if (lane_index() < 4) tickets.found[count + lane_index()] = {0};
   __syncwarp();
 
-  Array<unsigned, kEach> farther{};
 #pragma unroll 1
-  for (int first = 0; first < count; first += 4) {
-    const uint4 four = reinterpret_cast<const uint4&>(tickets[first]);
-    for (const unsigned other : {four.x, four.y, four.z, four.w}) {
-      for (int i = 0; i < kEach; ++i) farther[i] += (own[i].bits - other) >> 31;
+  for (unsigned i = lane_index(); i < count; i += kWarpSize) {
+    const Ticket own = tickets.found[i];
+    const auto is_farther = [&](unsigned other) { return (own.bits - other) >> 31; };
+    unsigned rank = 0;
+#pragma unroll 1
+    for (unsigned first = 0; first < count; first += 4) {
+      const uint4 four = reinterpret_cast<const uint4&>(tickets.found[first]);
+      rank += is_farther(four.x) + is_farther(four.y) + is_farther(four.z) + is_farther(four.w);
     }
-  }
-  __syncwarp();
-  for (int i = 0; i < kEach; ++i) {
-    if (own[i].bits != 0) tickets[farther[i]] = own[i];
+    tickets.sorted[rank] = own;
   }
   __syncwarp();
   return count;
@@ -142,23 +147,21 @@ __device__ inline Stack<float, TicketedStarts> start_beam(const Beam& beam, Stag
                                                           const BoxRay<float>& box_ray,
                                                           StackMemory<float>& stack_memory) {
   const auto& starts = pinned(staged.starts);
-  auto& tickets = pinned(staged.tickets[threadIdx.y / kWarpSize]);
-  const int count = sort_tickets(starts, start_count, beam, tickets);
-  const auto start = [&](int rank) -> Branch { return starts[tickets[rank].number()]; };
+  WarpTickets& tickets = pinned(staged.tickets[threadIdx.y / kWarpSize]);
+  const unsigned count = issue_tickets(starts, start_count, beam, tickets);
+  const auto start = [&](unsigned rank) -> Branch { return starts[tickets.sorted[rank].number()]; };
 
-  // Two at a time, so that their loads overlap. An odd one out is tested in vain.
+  const unsigned listed = min(count, kWarpSize);
   unsigned entered = 0;
-  const int listed = min(count, int{kWarpSize});
-#pragma unroll 1
-  for (int rank = (listed + 1) / 2 * 2 - 2; rank >= 0; rank -= 2) {
-    entered = 4 * entered + (test_box(box_ray, start(rank), FLT_MAX).hit ? 1 : 0) +
-              (test_box(box_ray, start(rank + 1), FLT_MAX).hit ? 2 : 0);
+#pragma unroll
+  for (unsigned rank = 0; rank < kWarpSize; ++rank) {
+    if (rank >= listed) break;
+    if (test_box(box_ray, start(rank), FLT_MAX).hit) entered |= 1U << rank;
   }
-  entered &= ~__funnelshift_lc(0, kWholeWarp, listed);
 
-  Stack<float, TicketedStarts> stack(stack_memory, {starts, tickets, entered});
+  Stack<float, TicketedStarts> stack(stack_memory, {starts, tickets.sorted, entered});
 #pragma unroll 1
-  for (int rank = listed; rank < count; ++rank) stack.offer(start(rank), box_ray);
+  for (unsigned rank = listed; rank < count; ++rank) stack.offer(start(rank), box_ray);
   return stack;
 }
 

@@ -15,11 +15,10 @@ struct alignas(32) Outlook {
   Array<BranchId, kMaxStarts> starts;
 };
 
-/// A set of branches, from which the most exposed inner one is taken in constant time: they are
-/// chained in buckets, four to each halving of the exposure.
+/// Inner branches, of which the most exposed is taken in constant time: they are chained in
+/// buckets, four to each halving of the exposure.
 class Frontier {
  public:
-  static_assert(kMaxStarts <= 64, "a place is a bit of 64");
   static constexpr std::uint32_t kBuckets = 32;
 
   /// Apart from the rest, which can then stay in registers.
@@ -31,23 +30,21 @@ class Frontier {
 
   RF_INLINE explicit Frontier(Memory& memory) : memory_(memory) {}
 
-  [[nodiscard]] RF_INLINE bool can_open() const {
-    return filled_buckets_ != 0 && taken_ != kAllPlaces;
-  }
+  [[nodiscard]] RF_INLINE int size() const { return size_; }
 
-  RF_INLINE void add(BranchId branch, bool inner, float exposure) {
-    const int place = lowest_bit(~taken_);
-    taken_ |= bit(place);
+  /// Refuses a branch that is too little exposed to be worth opening.
+  RF_INLINE bool add(BranchId branch, float exposure) {
+    const auto bits = [](float x) { return bit_cast<std::uint32_t>(x); };
+    const std::uint32_t bucket = (bits(1.001F) - bits(exposure)) >> 21;
+    if (bucket >= kBuckets) return false;
+    const int place = free_ != kEnd ? free_ : size_;
+    if (free_ != kEnd) free_ = memory_.next[place];
     memory_.branches[place] = branch;
-    const std::uint32_t bucket =
-        (bit_cast<std::uint32_t>(1.001F) - bit_cast<std::uint32_t>(exposure)) >> 21;
-    if (!inner) {
-      new_leaves_ |= bit(place);
-    } else if (bucket < kBuckets) {
-      memory_.next[place] = (filled_buckets_ >> bucket & 1U) != 0 ? memory_.first[bucket] : kEnd;
-      memory_.first[bucket] = static_cast<std::uint8_t>(place);
-      filled_buckets_ |= 1U << bucket;
-    }
+    memory_.next[place] = (filled_buckets_ >> bucket & 1U) != 0 ? memory_.first[bucket] : kEnd;
+    memory_.first[bucket] = static_cast<std::uint8_t>(place);
+    filled_buckets_ |= 1U << bucket;
+    ++size_;
+    return true;
   }
 
   RF_INLINE BranchId take_most_exposed() {
@@ -55,37 +52,20 @@ class Frontier {
     const int place = memory_.first[bucket];
     memory_.first[bucket] = memory_.next[place];
     if (memory_.next[place] == kEnd) filled_buckets_ ^= 1U << bucket;
-    taken_ ^= bit(place);
+    memory_.next[place] = static_cast<std::uint8_t>(free_);
+    free_ = place;
+    --size_;
     return memory_.branches[place];
-  }
-
-  /// Drops those of the leaves added since the last call for which `keep(BranchId)` is false.
-  template <class Keep>
-  RF_INLINE void sift_leaves(Keep keep) {
-    for (; new_leaves_ != 0; new_leaves_ &= new_leaves_ - 1) {
-      const int place = lowest_bit(new_leaves_);
-      if (!keep(memory_.branches[place])) taken_ ^= bit(place);
-    }
-  }
-
-  /// Returns how many there are.
-  RF_INLINE int copy_to(Array<BranchId, kMaxStarts>& out) const {
-    int count = 0;
-    for (std::uint64_t left = taken_; left != 0; left &= left - 1) {
-      out[count++] = memory_.branches[lowest_bit(left)];
-    }
-    return count;
   }
 
  private:
   static constexpr std::uint8_t kEnd = 0xff;
-  static constexpr std::uint64_t kAllPlaces = ~std::uint64_t{0} >> (64 - kMaxStarts);
 
-  static RF_INLINE std::uint64_t bit(int place) { return std::uint64_t{1} << place; }
-
-  std::uint64_t taken_ = 0, new_leaves_ = 0;
-  std::uint32_t filled_buckets_ = 0;
   Memory& memory_;
+  std::uint32_t filled_buckets_ = 0;
+  int size_ = 0;
+  /// The chain of places that were given up.
+  int free_ = kEnd;
 };
 
 /// Starts from the root, and opens the most exposed subtree up to `steps` times.
@@ -93,26 +73,36 @@ RF_INLINE void find_outlook(const SceneView& scene, Side emitter, int steps, Out
   const Viewpoint viewpoint(scene.faces, emitter);
   Frontier::Memory memory;
   Frontier frontier(memory);
+  Array<BranchId, kMaxStarts> closed;
+  int count = 0;
   const auto consider = [&](BranchId id, const Branch& branch) {
     const float exposure = viewpoint.exposure(branch);
-    if (exposure > 0) frontier.add(id, is_inner(branch.link), exposure);
+    if (exposure > 0 && !(is_inner(branch.link) && frontier.add(id, exposure)))
+      closed[count++] = id;
   };
   consider(kRootBranch, scene.tree.root);
 
   // Leaves are sifted in bulk, which keeps the threads of a warp in step, and that frees places.
+  int sifted = 0;
   for (int round = 0; round < 3; ++round) {
-    for (; steps > 0 && frontier.can_open(); --steps) {
+    for (; steps > 0 && frontier.size() > 0 && frontier.size() + count < kMaxStarts; --steps) {
       const auto index =
           static_cast<BranchId>(scene.tree.branch(frontier.take_most_exposed()).link);
       const Node node = scene.tree.nodes[index];
       consider(2 * index, node[0]);
       consider(2 * index + 1, node[1]);
     }
-    frontier.sift_leaves(
-        [&](BranchId leaf) { return viewpoint.may_block(pair_of(scene.tree.branch(leaf).link)); });
+    for (int i = sifted; i < count; ++i) {
+      const Link link = scene.tree.branch(closed[i]).link;
+      if (is_inner(link) || viewpoint.may_block(pair_of(link))) closed[sifted++] = closed[i];
+    }
+    count = sifted;
   }
+
+  for (int i = 0; i < count; ++i) outlook.starts[i] = closed[i];
+  while (frontier.size() > 0) outlook.starts[count++] = frontier.take_most_exposed();
+  outlook.count = count;
   outlook.origins = viewpoint.box();
-  outlook.count = frontier.copy_to(outlook.starts);
 }
 
 }  // namespace rayface

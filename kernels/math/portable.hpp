@@ -31,11 +31,11 @@ RF_INLINE To bit_cast(const From& from) {
 }
 
 /// The place of the lowest bit that is set. There must be one.
-RF_INLINE int lowest_bit(std::uint64_t bits) {
+RF_INLINE int lowest_bit(std::uint32_t bits) {
 #ifdef __CUDA_ARCH__
-  return __ffsll(static_cast<long long>(bits)) - 1;
+  return __ffs(static_cast<int>(bits)) - 1;
 #else
-  return __builtin_ctzll(bits);
+  return __builtin_ctz(bits);
 #endif
 }
 

@@ -9,7 +9,7 @@
 namespace rayface {
 
 /// The most subtrees that a walk can start from.
-inline constexpr int kMaxStarts = 64;
+inline constexpr int kMaxStarts = 96;
 
 /// A subtree still to visit, and how far each ray has to go to enter it, at least.
 template <class Real>

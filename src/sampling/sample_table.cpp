@@ -42,24 +42,36 @@ std::uint32_t sobol(const Generator& generator, std::uint32_t index) {
   return value;
 }
 
-/// Owen's scrambling: each bit is flipped at random, by a coin that depends on the bits above it.
-/// No two points of a tile agree in all leading `kIndexBits`, so the rest need only one toss.
+/// Owen's scrambling: each bit is flipped by a coin that depends on the bits above it. One hash
+/// holds the 63 coins of six levels. No two points of a tile agree in all of three such groups.
 std::uint32_t scramble(std::uint32_t value, std::uint64_t seed) {
-  const std::uint32_t path = value >> (32 - kIndexBits) | kSamplesPerTile;
-  auto flips = static_cast<std::uint32_t>(hash(seed, path) >> (32 + kIndexBits));
-  for (int level = 0; level < kIndexBits; ++level) {
-    flips |= static_cast<std::uint32_t>(hash(seed, path >> (kIndexBits - level)) >> 63)
-             << (31 - level);
+  constexpr int kGroup = 6;
+  constexpr int kLevels = 3 * kGroup;
+  static_assert(kLevels >= kIndexBits);
+  const auto path = [&](int levels) { return (std::uint64_t{1} << 32 | value) >> (32 - levels); };
+  auto flips = static_cast<std::uint32_t>(hash(seed, path(kLevels)) >> (32 + kLevels));
+  for (int top = 0; top < kLevels; top += kGroup) {
+    const std::uint64_t coins = hash(seed, path(top));
+    for (int level = 0; level < kGroup; ++level) {
+      const std::uint64_t coin = 1U << level | (path(top + level) & ((1U << level) - 1));
+      flips |= static_cast<std::uint32_t>(coins >> coin & 1U) << (31 - top - level);
+    }
   }
   return value ^ flips;
 }
 
-/// Which of 2^bits cells along the Z-order curve holds the sample's direction.
+/// Which of 2^bits cells holds the sample's direction. Each 32 cells in a row form a squarish
+/// patch, for a warp. The patches go round the hemisphere ring by ring, since the rays of a ring
+/// cost about the same, and a block lasts as long as its slowest warp.
 std::uint32_t direction_cell(const Sample& sample, int bits) {
+  const int patch_bits = std::max(bits - 5, 0);
+  std::uint32_t u = sample.direction_u;
+  std::uint32_t v = sample.direction_v;
   std::uint32_t cell = 0;
   for (int i = 0; i < bits; ++i) {
-    cell =
-        cell << 1 | ((i % 2 == 0 ? sample.direction_u : sample.direction_v) >> (31 - i / 2) & 1U);
+    std::uint32_t& coordinate = (i < patch_bits ? i < patch_bits / 2 : i % 2 != 0) ? v : u;
+    cell = cell << 1 | coordinate >> 31;
+    coordinate <<= 1;
   }
   return cell;
 }
