@@ -127,7 +127,7 @@ TEST_P(Count, RunsFacesAlongXAndRaysAlongYOfTheGrid) {
 }
 
 TEST_P(Count, ReportsRisingProgressUpToAllRays) {
-  constexpr std::uint64_t kAllRays = 2 * 600 * 99;
+  constexpr std::uint64_t kAllRays = 2ULL * 600 * 99;
   const Scene scene = prepare(unit_room(10));
   Column done;
   CountOptions options{.rays = 99, .two_sided = true};

@@ -31,7 +31,8 @@ class Layers {
   }
 
  private:
-  int faces_, sides_;
+  int faces_;
+  std::size_t sides_;
   HitTable hits_;
 };
 
@@ -49,7 +50,8 @@ void in_each_pose(const Shape& faces, Check check, bool two_sided = false) {
 
 /// The same face from its next corner on, so that it is cut along the other diagonal.
 Shape restarted(Shape shape) {
-  std::ranges::rotate(shape.faces[0], shape.faces[0].begin() + 1);
+  Polygon& face = shape.faces[0];
+  std::rotate(face.begin(), face.begin() + 1, face.end());
   return shape;
 }
 
