@@ -11,8 +11,8 @@ enum class Round { trial, kept };
 
 /// The rays to shoot, as a multiple of those so far, when a variance is `excess` times its limit.
 RF_INLINE double growth_for(double excess, Round round) {
-  // Larger nets are better nets: variance falls a little faster than rays grow.
-  if (round == Round::trial) return excess / sqrt(sqrt(sqrt(excess)));
+  // Larger nets are better nets: variance falls about as the 4/3 power of the rays.
+  if (round == Round::trial) return excess / sqrt(sqrt(excess));
   constexpr double kMargin = 1.1;
   return kMargin * excess - 1;
 }

@@ -5,7 +5,8 @@
 #include <numeric>
 
 #include "factors/batches.hpp"
-#include "factors/compress.hpp"
+#include "factors/compress_cells.hpp"
+#include "factors/compress_keys.hpp"
 #include "factors/interleaved_table.hpp"
 #include "factors/stack.hpp"
 #include "factors/transfer.hpp"
