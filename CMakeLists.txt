@@ -17,8 +17,8 @@ if(RAYFACE_CUDA)
   include(CheckLanguage)
   check_language(CUDA)
   if(CMAKE_CUDA_COMPILER)
-    # Machine code for each family from compute 7.5 on, and PTX for cards yet to come.
-    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 86-real 90 100-real 120-real
+    # Machine code for compute 7.5 to 9.0, and PTX that the driver compiles for later cards.
+    set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90
         CACHE STRING "CUDA architectures")
     set(CMAKE_CUDA_STANDARD 20)
     enable_language(CUDA)

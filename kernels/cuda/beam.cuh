@@ -1,51 +1,11 @@
-// How a warp starts its walk. It holds 32 neighbouring directions of one emitter, so its rays form
-// a beam, which most of the emitter's outlook lies outside of.
+// How a warp starts its walk: its threads share out the test of an outlook against their beam.
 #pragma once
 
 #include "kernels/cuda/warp.cuh"
 #include "kernels/emit/outlook.hpp"
+#include "kernels/trace/beam.hpp"
 
 namespace rayface {
-
-/// All the rays of a warp, as a box of starts and a range for each coordinate of the direction.
-class Beam {
- public:
-  __device__ Beam(const Ray<float>& ray, const Box& origins)
-      : starts_(origins.widened(warp_max(ray.lead))) {
-    // The margin covers the rounding here, and keeps 0 out of the divisors.
-    const auto inverse_max = [](float x) {
-      return rough_inverse(warp_max(x + 2) - 2 + 0x1.08p-20F);
-    };
-    const Vec3f d = ray.direction;
-    forward_ = {inverse_max(d.x), inverse_max(d.y), inverse_max(d.z)};
-    backward_ = {inverse_max(-d.x), inverse_max(-d.y), inverse_max(-d.z)};
-  }
-
-  /// Where the beam enters a box, or a negative number if no ray of it does.
-  [[nodiscard]] __device__ float entry(const Branch box) const {
-    const Vec3f ahead = box.centre - box.half() - starts_.high;
-    const Vec3f behind = starts_.low - box.centre - box.half();
-    float first = 0;
-    float last = kInfinity;
-    // The beam's fastest ray in some sense must make good a gap, or its slowest not yet be past.
-    const auto narrow = [&](float gap, float inverse_speed) {
-      if (inverse_speed > 0) {
-        first = max(first, gap * inverse_speed);
-      } else {
-        last = min(last, gap * inverse_speed);
-      }
-    };
-    for (int axis = 0; axis < 3; ++axis) {
-      narrow(ahead[axis], forward_[axis]);
-      narrow(behind[axis], backward_[axis]);
-    }
-    return first <= last * 1.0001F ? first : -1;
-  }
-
- private:
-  Box starts_;
-  Vec3f forward_, backward_;
-};
 
 /// A subtree that the beam enters: the distance at which it does, rounded down, with the subtree's
 /// number in the low bits. Tickets are ordered like their distances, and none is 0.
@@ -100,7 +60,8 @@ __device__ inline unsigned issue_tickets(const Array<Branch, kMaxStarts>& starts
 #pragma unroll 1
   for (unsigned first = 0; first < start_count; first += kWarpSize) {
     const unsigned number = first + lane_index();
-    const float distance = beam.entry(starts[min(number, start_count - 1)]);
+    const Branch box = starts[min(number, start_count - 1)];
+    const float distance = beam.entry(box.centre, box.half());
     const bool enters = number < start_count && distance >= 0;
     const unsigned all = __ballot_sync(kWholeWarp, enters);
     const unsigned place = count + __popc(all & ~(kWholeWarp << lane_index()));
@@ -153,10 +114,9 @@ __device__ inline Stack<float, TicketedStarts> start_beam(const Beam& beam, Stag
 
   const unsigned listed = min(count, kWarpSize);
   unsigned entered = 0;
-#pragma unroll
-  for (unsigned rank = 0; rank < kWarpSize; ++rank) {
-    if (rank >= listed) break;
-    if (test_box(box_ray, start(rank), FLT_MAX).hit) entered |= 1U << rank;
+#pragma unroll 4
+  for (int rank = static_cast<int>(listed) - 1; rank >= 0; --rank) {
+    entered = 2 * entered + (test_box(box_ray, start(rank), FLT_MAX).hit ? 1 : 0);
   }
 
   Stack<float, TicketedStarts> stack(stack_memory, {starts, tickets.sorted, entered});

@@ -9,9 +9,8 @@
 
 namespace rayface {
 
-#ifndef RF_MINB
-#define RF_MINB 10
-#endif
+/// Holds the kernel to 48 registers, of which it spills next to none.
+inline constexpr int kBlocksPerProcessor = 10;
 
 /// Rays of a warp that end on the same side share one atomic add.
 __device__ inline void tally_warp(const CountTally& tally, Side emitter, const Index<2>& item,
@@ -26,7 +25,7 @@ __device__ inline void tally_warp(const CountTally& tally, Side emitter, const I
 
 /// Faces run along x and rays along y. `outlooks` holds one for each column of the grid.
 template <Method How, class Tally>
-__global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
+__global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
     shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
                  const Outlook* __restrict__ outlooks, const Tally tally) {
   const Index<2> item = window.item();
@@ -42,7 +41,8 @@ __global__ void __launch_bounds__(kRaysPerBlock, RF_MINB)
   const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, number);
   StackMemory<float> memory;
   Side hit = first_hits<How, Warp>(volley.scene, ray, [&](const BoxRay<float>& box_ray) {
-    return start_beam(Beam(ray, outlook.origins), staged, outlook.count, box_ray, memory);
+    const Beam beam = Beam::around(ray, outlook.origins, [](float x) { return warp_max(x); });
+    return start_beam(beam, staged, outlook.count, box_ray, memory);
   })[0];
 
   const Index<2> again = window.item();

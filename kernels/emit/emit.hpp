@@ -60,12 +60,12 @@ RF_INLINE Ray<Real> make_ray(const Departure<Real>& from) {
   Real toward_c = radial * from.origin_v;
   Real toward_b = radial - toward_c;
   // Rounding can put an origin just past an edge, and so outside a closed mesh. Such an origin is
-  // pulled toward the centre until the face test itself sees the ray pass through its triangle.
+  // pulled toward the centre until the face test itself sees the ray come out of its triangle.
   for (float pull = 0x1p-12F;; pull *= 16) {
     const Vec3<Real> offset =
         advance((triangle.b - triangle.a) * toward_b, triangle.c - triangle.a, toward_c);
     ray.origin = triangle.a + offset;
-    ray.astray = !crosses(FaceRay<Real>(ray), triangle);
+    ray.astray = !emerges(FaceRay<Real>(ray), triangle, (ray.source | 1U) == ray.source);
     if (!any(ray.astray) || pull > 1) return ray;
     toward_b = select(ray.astray, fma(Real(1 / 3.0F) - toward_b, Real(pull), toward_b), toward_b);
     toward_c = select(ray.astray, fma(Real(1 / 3.0F) - toward_c, Real(pull), toward_c), toward_c);

@@ -19,7 +19,7 @@ struct alignas(32) Outlook {
 /// buckets, four to each halving of the exposure.
 class Frontier {
  public:
-  static constexpr std::uint32_t kBuckets = 32;
+  static constexpr std::uint32_t kBuckets = 20;
 
   /// Apart from the rest, which can then stay in registers.
   struct Memory {

@@ -30,7 +30,8 @@ struct Volley {
 
   /// A step of the search for an outlook must be repaid by the rays that then skip it.
   [[nodiscard]] RF_INLINE int outlook_steps() const {
-    return static_cast<int>(min<std::uint64_t>(min(2 * rays, 32 + rays / 4), 2 * kMaxStarts));
+    constexpr int kMaxSteps = 144;
+    return static_cast<int>(min<std::uint64_t>(min(2 * rays, 32 + rays / 4), kMaxSteps));
   }
 };
 

@@ -81,16 +81,23 @@ RF_INLINE bool any(bool mask) { return mask; }
 /// Whether `mask` holds for more rays than `other`, which holds for none of the same.
 RF_INLINE bool outnumbers(bool mask, bool /*other*/) { return mask; }
 
+RF_INLINE float greatest_lane(float value) { return value; }
+
 /// One ray's value.
 template <class T>
 RF_INLINE T lane(T value, int /*index*/) {
   return value;
 }
 
+/// Bit i is set if the mask holds for ray i.
+RF_INLINE std::uint64_t lane_bits(bool mask) { return mask ? 1 : 0; }
+
 /// Calls `visit(lane index)` for each ray of `mask`.
-template <class Visit>
-RF_INLINE void for_each_lane(bool mask, Visit visit) {
-  if (mask) visit(0);
+template <class AnyMask, class Visit>
+RF_INLINE void for_each_lane(AnyMask mask, Visit visit) {
+  for (auto left = static_cast<std::uint32_t>(lane_bits(mask)); left != 0; left &= left - 1) {
+    visit(lowest_bit(left));
+  }
 }
 
 /// Builds a struct of vectors from `make(lane index)`, the same struct for one ray. Every member
@@ -104,6 +111,9 @@ RF_INLINE Struct<Real> gather(Make make) {
     alignas(Real) Array<Array<std::uint32_t, kLanes<Real>>, kWords> columns;
     for (int i = 0; i < kLanes<Real>; ++i) {
       const auto words = bit_cast<Array<std::uint32_t, kWords>>(make(i));
+#ifndef __CUDACC__
+#pragma GCC unroll 32
+#endif
       for (int word = 0; word < kWords; ++word) columns[word][i] = words[word];
     }
     return bit_cast<Struct<Real>>(columns);

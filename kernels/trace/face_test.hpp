@@ -56,12 +56,15 @@ RF_INLINE Mask<Real> encloses(const Vec3<Real>& weights) {
   return (smallest(weights) < 0.0F) != (largest(weights) > 0.0F);
 }
 
+/// Whether the ray's line passes through a triangle and comes out of its front, or its `back`.
 template <class Real>
-RF_INLINE Mask<Real> crosses(const FaceRay<Real>& ray, const Triangle<Real>& triangle) {
+RF_INLINE Mask<Real> emerges(const FaceRay<Real>& ray, const Triangle<Real>& triangle,
+                             Mask<Real> back) {
   const Vec3<Real> a = ray.shear(cycle(triangle.a, ray.axis));
   const Vec3<Real> b = ray.shear(cycle(triangle.b, ray.axis));
   const Vec3<Real> c = ray.shear(cycle(triangle.c, ray.axis));
-  return encloses(Vec3<Real>{edge_weight(b, c), edge_weight(c, a), edge_weight(a, b)});
+  const Vec3<Real> w{edge_weight(b, c), edge_weight(c, a), edge_weight(a, b)};
+  return encloses(w) && ((w.x + w.y + w.z) * ray.inverse_z > 0.0F) != back;
 }
 
 template <class Real>

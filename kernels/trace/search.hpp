@@ -7,12 +7,6 @@
 
 namespace rayface {
 
-/// All that a ray needs to know of a scene.
-struct SceneView {
-  Faces faces;
-  Tree tree;
-};
-
 /// Calls `visit(Crossing)` for each triangle but its source that the ray crosses from its start up
 /// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may
 /// lower the limit. The walk begins with the Stack that `start(BoxRay)` returns.
@@ -22,7 +16,7 @@ RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, c
   const FaceRay<Real> face_ray(ray);
   const Real lead = ray.lead;
   const Word<Real> source = ray.source | 1U;
-  const auto test = [&](std::uint32_t pair) {
+  const auto test = [&](std::uint32_t pair) __attribute__((always_inline)) {
     test_pair(face_ray, scene.faces, pair, [&](Crossing<Real> crossing) {
       crossing.distance = crossing.distance + lead;
       crossing.found = crossing.found && crossing.distance >= 0.0F && crossing.distance <= limit &&
@@ -34,7 +28,7 @@ RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, c
     for (std::uint32_t pair = 0; pair < scene.faces.pair_count; ++pair) test(pair);
   } else {
     const BoxRay<Real> box_ray(ray);
-    traverse<Group>(scene.tree, box_ray, limit, start(box_ray), test);
+    traverse<Group>(scene, box_ray, limit, start(box_ray), test);
   }
 }
 

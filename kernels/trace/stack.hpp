@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cfloat>
+#include <type_traits>
 
 #include "kernels/geometry/tree.hpp"
 #include "kernels/trace/box_test.hpp"
@@ -13,7 +14,7 @@ inline constexpr int kMaxStarts = 96;
 
 /// A subtree still to visit, and how far each ray has to go to enter it, at least.
 template <class Real>
-struct alignas(2 * sizeof(Real)) Pending {
+struct alignas(kLanes<Real> == 1 ? 8 : alignof(Real)) Pending {
   Real distance;
   Link link;
 };
@@ -51,7 +52,9 @@ class Stack {
   /// The next subtree that a ray enters within `limit`, or kNoLink, which ends the stack's use.
   RF_INLINE Link pop(Real limit) {
     while (size_ > 0) {
-      const Pending<Real> next = memory_[--size_];
+      // A GPU thread reads both members at once. A packet is too large to copy.
+      std::conditional_t<kLanes<Real> == 1, const Pending<Real>, const Pending<Real>&> next =
+          memory_[--size_];
       if (any(next.distance <= limit)) return next.link;
     }
     return below_.pop(limit);

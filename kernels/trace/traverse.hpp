@@ -1,20 +1,26 @@
 // The one walk through the tree, for a single ray, a GPU warp or a SIMD packet.
 #pragma once
 
+#include "kernels/geometry/scene_view.hpp"
 #include "kernels/trace/stack.hpp"
 
 namespace rayface {
 
 /// A ray or a packet that walks alone. The threads of a GPU warp vote instead.
 struct Alone {
+  static constexpr int kStepsPerVote = 1;
+
   /// How many of those that walk together agree.
   static RF_INLINE int votes(bool yes) { return yes ? 1 : 0; }
 };
 
 /// Tests a node's two boxes, and returns where to go next: the nearer child that is hit.
 template <class Real, class Below>
-RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit,
+RF_INLINE Link descend(const SceneView& scene, Link inner, const BoxRay<Real>& ray, Real limit,
                        Stack<Real, Below>& stack) {
+  const Node node = scene.tree.nodes[inner];
+  scene.prefetch(node[0].link);
+  scene.prefetch(node[1].link);
   const BoxEntry<Real> left = test_box(ray, node[0], limit);
   const BoxEntry<Real> right = test_box(ray, node[1], limit);
   const bool hit_left = any(left.hit);
@@ -34,13 +40,15 @@ RF_INLINE Link descend(const Node node, const BoxRay<Real>& ray, Real limit,
 /// within `limit`. `visit` may lower `limit`, but not below 0. A pair may be visited twice.
 /// Those that walk together take inner steps, which are cheaper, until most wait at a leaf.
 template <class Group, class Real, class Below, class Visit>
-RF_INLINE void traverse(const Tree& tree, const BoxRay<Real>& ray, const Real& limit,
+RF_INLINE void traverse(const SceneView& scene, const BoxRay<Real>& ray, const Real& limit,
                         Stack<Real, Below> stack, Visit visit) {
   Link link = stack.pop(limit);
   while (const int walking = Group::votes(link != kNoLink)) {
-    while (Group::votes(is_inner(link)) > walking * 3 / 8) {
-      pin(link);
-      if (is_inner(link)) link = descend(tree.nodes[link], ray, limit, stack);
+    while (Group::votes(is_inner(link)) > walking / 2) {
+      for (int step = 0; step < Group::kStepsPerVote; ++step) {
+        pin(link);
+        if (is_inner(link)) link = descend(scene, link, ray, limit, stack);
+      }
       pin(link);
     }
     if (is_leaf(link)) {

@@ -18,6 +18,6 @@ endfunction()
 
 add_trace_run(baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  add_trace_run(avx2 -march=x86-64-v3)
-  add_trace_run(avx512 -march=x86-64-v4)
+  add_trace_run(avx2 -march=x86-64-v3 -mtune=haswell)
+  add_trace_run(avx512 -march=x86-64-v4 -mtune=skylake-avx512)
 endif()

@@ -1,23 +1,6 @@
 #include "cpu/cpu_shooter.hpp"
 
-#include <algorithm>
-
 namespace rayface {
-
-Array<Branch, kMaxStarts> farthest_first(const Tree& tree, const Outlook& outlook) {
-  std::array<std::pair<float, Branch>, kMaxStarts> ranked;
-  for (int i = 0; i < outlook.count; ++i) {
-    const Branch start = tree.branch(outlook.starts[i]);
-    const Vec3f offset = abs(start.centre - outlook.origins.centre());
-    const Vec3f gap = upper(offset - start.half() - outlook.origins.size() * 0.5F, splat(0.0F));
-    ranked[i] = {dot(gap, gap) + dot(offset, offset) / 2, start};
-  }
-  std::sort(ranked.begin(), ranked.begin() + outlook.count,
-            [](const auto& a, const auto& b) { return a.first > b.first; });
-  Array<Branch, kMaxStarts> starts{};
-  for (int i = 0; i < outlook.count; ++i) starts[i] = ranked[i].second;
-  return starts;
-}
 
 void tally_run(const CountTally& tally, Side emitter, const Index<2>& item,
                std::span<const Side> hits) {

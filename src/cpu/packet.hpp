@@ -4,9 +4,7 @@
 
 #include <hwy/highway.h>
 
-#include <bit>
 #include <cstdint>
-#include <type_traits>
 
 #include "kernels/math/lanes.hpp"
 
@@ -46,11 +44,10 @@ class PacketMask {
     return hn::CountTrue(Tag<float>(), a.raw_) > hn::CountTrue(Tag<float>(), b.raw_);
   }
 
-  template <class Visit>
-  friend RF_INLINE void for_each_lane(PacketMask mask, Visit visit) {
+  friend RF_INLINE std::uint64_t lane_bits(PacketMask mask) {
     std::uint64_t bits = 0;
     hn::StoreMaskBits(Tag<float>(), mask.raw_, reinterpret_cast<std::uint8_t*>(&bits));
-    for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
+    return bits;
   }
 
   static constexpr int kCount = sizeof(hn::Vec<Tag<float>>) / sizeof(float);
@@ -99,6 +96,9 @@ class Packet {
   }
   friend RF_INLINE Packet select(Mask mask, Packet if_true, Packet if_false) {
     return Packet(hn::IfThenElse(mask.as_mask_of<T>(), if_true.raw_, if_false.raw_));
+  }
+  friend RF_INLINE T greatest_lane(Packet a) {
+    return hn::GetLane(hn::MaxOfLanes(Tag<T>(), a.raw_));
   }
   friend RF_INLINE T lane(const Packet& packet, int index) {
     T value;

@@ -2,6 +2,7 @@
 #include "cpu/trace_run.hpp"
 
 #include "cpu/packet.hpp"
+#include "cpu/packet_starts.hpp"
 #include "kernels/emit/shoot_again.hpp"
 
 namespace rayface {
@@ -15,18 +16,16 @@ RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
   Outlook outlook{};
   if constexpr (How == Method::bvh)
     find_outlook(scene, run.emitter, volley.outlook_steps(), outlook);
-  const Array<Branch, kMaxStarts> starts = farthest_first(scene.tree, outlook);
+  const PacketStarts<Real> starts(scene.tree, outlook);
   StackMemory<Real> memory;
-  const auto start = [&](const BoxRay<Real>& box_ray) {
-    Stack<Real> stack(memory);
-    for (int i = 0; i < outlook.count; ++i) stack.offer(starts[i], box_ray);
-    return stack;
-  };
-
   for (std::uint32_t first = 0; first < run.rays; first += kLanes<Real>) {
     const Ray<Real> rays =
         emit<Real>(scene.faces, volley.samples, run.emitter, run.first_ray + first);
-    const auto found = first_hits<How, Alone>(scene, rays, start);
+    const auto found = first_hits<How, Alone>(scene, rays, [&](const BoxRay<Real>& box_rays) {
+      Stack<Real> stack(memory);
+      starts.offer(rays, box_rays, stack);
+      return stack;
+    });
     for (int i = 0; i < kLanes<Real> && first + i < run.rays; ++i) hits[first + i] = found[i];
   }
 

@@ -14,9 +14,6 @@ struct Run {
   std::uint32_t rays;
 };
 
-/// The branches of an outlook, in the order in which to push them.
-[[nodiscard]] Array<Branch, kMaxStarts> farthest_first(const Tree& tree, const Outlook& outlook);
-
 /// Writes the side on which each ray of the run ends to `hits`.
 using TraceRun = void(const Volley& volley, Method method, const Run& run, Side* hits);
 

@@ -8,6 +8,7 @@
 #include <array>
 #include <vector>
 
+#include "exec/host_executor.hpp"
 #include "kernels/tally/count_tally.hpp"
 #include "query/volleys.hpp"
 #include "sampling/sample_table.hpp"
@@ -45,6 +46,30 @@ void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
 /// Fills the two columns that need no counter.
 void complete_counts(Counts& counts, std::span<const double> areas, std::uint64_t rays);
 
+/// Adds counters, which are at most `most`, to columns on the host. They travel in 32-bit halves,
+/// and the upper ones only if they can be more than 0: the copy would otherwise take as long as 20
+/// rays.
+template <class Shooter>
+void download_counters(Shooter& shooter, const Buffer<std::uint64_t>& counters, std::uint64_t most,
+                       std::span<std::uint32_t> on_host,
+                       std::span<std::vector<std::uint64_t>* const> columns) {
+  const auto halves = shooter.template allocate<std::uint32_t>(counters.size());
+  std::uint32_t* const half = halves.data();
+  const std::uint64_t* const counter = counters.data();
+  const std::size_t rows = counters.size() / columns.size();
+  for (int shift = 0; shift < 64 && most >> shift != 0; shift += 32) {
+    shooter.for_each("halve counters", counters.size(), [=] RF_SHARED(std::size_t i) {
+      half[i] = static_cast<std::uint32_t>(counter[i] >> shift);
+    });
+    shooter.copy(half, halves.size(), on_host.data());
+    HostExecutor().for_each("join counters", rows, [&](std::size_t row) {
+      for (std::size_t i = 0; i < columns.size(); ++i) {
+        (*columns[i])[row] |= std::uint64_t{on_host[i * rows + row]} << shift;
+      }
+    });
+  }
+}
+
 template <class Shooter>
 Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptions& options) {
   const std::size_t rows = scene.areas.size() * (options.two_sided ? 2 : 1);
@@ -53,7 +78,9 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   // The first four are the tally's, in its order. Getting their pages takes as long as many rays.
   const std::array columns{&counts.hit_back,      &counts.escaped, &counts.received_front,
                            &counts.received_back, &counts.rays,    &counts.hit_front};
+  std::vector<std::uint32_t> halves;
   tbb::task_group allocation;
+  allocation.run([&] { halves.resize(4 * rows); });
   for (auto* column : columns) allocation.run([=] { column->resize(rows); });
 
   const std::vector<Sample> sample_table = make_sample_table(options.rays, options.seed);
@@ -88,7 +115,7 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   }
 
   allocation.wait();
-  for (std::size_t i = 0; i < 4; ++i) shooter.copy(counter(i), rows, columns[i]->data());
+  download_counters(shooter, counters, rows * options.rays, halves, std::span(columns).first(4));
   complete_counts(counts, scene.areas, options.rays);
   counts.launch_stats = shooter.launch_stats();
   return counts;

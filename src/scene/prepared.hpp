@@ -1,6 +1,7 @@
 // A scene made ready for rays, in one executor's memory.
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "kernels/trace/search.hpp"
@@ -25,9 +26,9 @@ struct PreparedScene {
   }
 };
 
-/// As many as the rays to come repay.
+/// A round costs about as much as four rays from each face, and each gains less than the last.
 inline int reinsertion_rounds(std::uint64_t rays_per_face) {
-  return static_cast<int>(min<std::uint64_t>(rays_per_face / 32, 16));
+  return static_cast<int>((std::clamp<std::uint64_t>(rays_per_face, 64, 448) - 64) / 24);
 }
 
 template <class Executor>

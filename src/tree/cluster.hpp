@@ -22,7 +22,7 @@ struct alignas(16) Cluster {
 /// The cluster near `self` in the list with which it makes the smallest box.
 RF_INLINE std::uint32_t best_neighbour(const Cluster* clusters, std::uint32_t count,
                                        std::uint32_t self) {
-  constexpr std::uint32_t kRadius = 8;
+  constexpr std::uint32_t kRadius = 12;
   const Cluster own = clusters[self];
   std::uint64_t best = ~std::uint64_t{0};
   for (std::uint32_t i = self - min(self, kRadius); i < min(count, self + kRadius + 1); ++i) {
@@ -93,7 +93,8 @@ void cluster_leaves(Executor& executor, const Leaf* leaves, const Draft& draft) 
         draft.fit(node);
         draft.parent[node] = kNoNode;
         atomic_max(*tallest, static_cast<int>(draft.height[node]));
-        merged[place[i]] = {draft.nodes[node].box, node, 1 + 0.02F * static_cast<float>(draft.height[node])};
+        merged[place[i]] = {draft.nodes[node].box, node,
+                            1 + 0.02F * static_cast<float>(draft.height[node])};
       }
     });
     count = read_back(executor, place + count);
