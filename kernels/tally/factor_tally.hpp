@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/tally/count_tally.hpp"
+#include "kernels/geometry/faces.hpp"
 
 namespace rayface {
 
@@ -18,8 +18,10 @@ RF_INLINE std::uint32_t sink_column(std::uint32_t surfaces, Sink sink) {
 /// Tallies rays by the column of the view-factor matrix in which they end, in one of two ways. A
 /// row with few rays notes a key for each, to be sorted. A row with many counts them in cells.
 struct FactorTally {
+  /// Null if each front is a column, and with `two_sided` each back.
   const std::uint32_t* column_of_side;
   std::uint32_t surfaces;
+  bool two_sided;
   /// For each face, the rays that ended on its back and in Sink::back.
   std::uint64_t* received_back;
 
@@ -33,7 +35,10 @@ struct FactorTally {
   static constexpr std::uint32_t kInterleaved = kReplicates;
 
   [[nodiscard]] RF_INLINE std::uint32_t column(Side hit) const {
-    return hit == kNoSide ? sink_column(surfaces, Sink::escaped) : column_of_side[hit];
+    if (hit == kNoSide) return sink_column(surfaces, Sink::escaped);
+    if (column_of_side != nullptr) return column_of_side[hit];
+    if (two_sided) return hit;
+    return is_back(hit) ? sink_column(surfaces, Sink::back) : hit / 2;
   }
 
   [[nodiscard]] RF_INLINE bool is_stray(Side hit, std::uint32_t in_column) const {

@@ -42,7 +42,12 @@ void spread_by_area(std::span<const Member> members, std::uint64_t rays, std::ui
 class Planner {
  public:
   Planner(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed)
-      : layout_(layout), rays_(rays), seed_(seed) {}
+      : layout_(layout), rays_(rays), seed_(seed) {
+    // Pages that are reserved cost nothing, and those of a vector that grows are paid for twice.
+    for (auto* list : {&batch_.rows, &batch_.key_starts, &batch_.sides, &batch_.places}) {
+      list->reserve(layout.emitters.size() + 1);
+    }
+  }
 
   /// Takes rows of one style from the front of `waiting`.
   const Batch& plan(std::span<const std::uint32_t>& waiting, std::size_t capacity) {
@@ -141,15 +146,18 @@ class Planner {
 
 void for_each_batch(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
                     std::size_t capacity, const std::function<void(const Batch&)>& run) {
-  std::vector<std::uint32_t> rows = layout.emitters;
-  std::erase_if(rows, [&](std::uint32_t row) { return rays[row] == 0; });
   const auto rays_of = [&](std::uint32_t row) { return rays[row]; };
-  if (!std::ranges::is_sorted(rows, {}, rays_of)) std::ranges::stable_sort(rows, {}, rays_of);
+  std::span<const std::uint32_t> waiting = layout.emitters;
+  std::vector<std::uint32_t> sorted;
+  if (!std::ranges::is_sorted(waiting, {}, rays_of)) {
+    sorted = layout.emitters;
+    std::ranges::stable_sort(sorted, {}, rays_of);
+    waiting = sorted;
+  }
+  waiting = {std::ranges::upper_bound(waiting, 0U, {}, rays_of), waiting.end()};
 
   Planner planner(layout, rays, seed);
-  for (std::span<const std::uint32_t> waiting = rows; !waiting.empty();) {
-    run(planner.plan(waiting, capacity));
-  }
+  while (!waiting.empty()) run(planner.plan(waiting, capacity));
 }
 
 }  // namespace rayface::factors

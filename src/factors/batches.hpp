@@ -19,6 +19,7 @@ struct Salvo {
 
 /// Rows that are tallied together.
 struct Batch {
+  /// In ascending order of their rays.
   std::vector<std::uint32_t> rows;
   /// Where each row's keys start, with one more for the end. Empty if the rows count in cells.
   std::vector<std::uint32_t> key_starts;

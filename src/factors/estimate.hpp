@@ -17,6 +17,7 @@ namespace rayface::factors {
 struct Hits {
   Matrix matrix;
   std::vector<std::uint64_t> rays;
+  Buffer<std::uint64_t> received_back;
 };
 
 /// Tells the seconds since it was last asked.
@@ -47,7 +48,7 @@ Hits shoot_to_tolerance(Shooter& shooter, RowShooter<Shooter>& rows, const Layou
     hits = add(shooter, hits, rows.shoot(rays));
   }
   report.capped = budget.capped();
-  return {std::move(hits), budget.spent()};
+  return {std::move(hits), budget.spent(), {}};
 }
 
 template <class Shooter>
@@ -62,7 +63,9 @@ Hits shoot_rows(Shooter& shooter, const PreparedScene& scene, const Layout& layo
     hits.rays = fixed_rays(layout, options.rays);
     hits.matrix = rows.shoot(hits.rays);
   }
-  rows.report_to(report);
+  hits.received_back = rows.take_received_back();
+  report.rays = rows.rays();
+  report.launch_stats = shooter.launch_stats();
   return hits;
 }
 
@@ -107,6 +110,7 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
   ViewFactorReport& report = result.report;
   Layout layout = make_layout(mesh, scene.areas, download(shooter, scene.order), options);
   Hits hits = shoot_rows(shooter, scene, layout, options, batch_capacity, report);
+  static_cast<void>(read_back(shooter, hits.matrix.starts.data()));  // Waits for the last step.
   report.trace_seconds = timer.lap();
 
   FactorRows rows = hits_to_factors(shooter, hits, layout, options.raw, report);
@@ -114,9 +118,10 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
 
   result.two_sided = options.two_sided;
   result.names = std::move(layout.names);
-  result.areas = std::move(layout.areas);
+  result.areas.assign(layout.areas.view().begin(), layout.areas.view().end());
   result.rays = std::move(hits.rays);
   fetch(shooter, std::move(rows), to_host, result);
+  report.received_back = download(shooter, hits.received_back);
   report.fetch_seconds = timer.lap();
   return result;
 }

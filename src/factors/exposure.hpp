@@ -40,14 +40,14 @@ template <class Executor>
 ExposureBuffers make_exposure(Executor& executor, const Layout& layout,
                               const std::vector<std::uint64_t>& rays, bool raw) {
   ExposureBuffers buffers{
-      upload(executor, layout.areas), executor.template allocate<double>(layout.size()),
+      upload(executor, layout.areas.view()), executor.template allocate<double>(layout.size()),
       raw ? zeros<std::uint8_t>(executor, layout.columns()) : upload(executor, layout.mutual)};
   const auto shared_rays = executor.share(std::span(rays));
   const std::uint64_t* const row_rays = shared_rays.data();
   double* const areas = buffers.areas.data();
   double* const densities = buffers.densities.data();
   int exponent = 0;
-  std::frexp(std::ranges::max(layout.areas), &exponent);
+  std::frexp(std::ranges::max(layout.areas.view()), &exponent);
   const double scale = std::ldexp(1.0, -exponent);
   executor.for_each("ray densities", layout.size(), [=] RF_SHARED(std::uint32_t row) {
     areas[row] *= scale;

@@ -25,6 +25,9 @@ class Grouping {
   [[nodiscard]] std::uint32_t faces() const { return faces_; }
   [[nodiscard]] std::uint32_t sides() const { return sides_; }
   [[nodiscard]] bool by_face() const { return labels_.size() == 0; }
+  /// Whether surface n is the front of face n. Such a layout shares arrays with the scene, since
+  /// getting the pages for copies would take a tenth as long as a GPU takes to trace.
+  [[nodiscard]] bool is_plain() const { return by_face() && sides_ == 1; }
 
   /// Names that only blockers bear come last, and are left out.
   [[nodiscard]] std::vector<std::string> names() const {
@@ -48,6 +51,69 @@ class Grouping {
   std::uint32_t faces_, sides_;
   Text labels_;
 };
+
+/// The surfaces that some patterns choose.
+class Choice {
+ public:
+  Choice(std::span<const std::string> patterns, const Mesh& mesh, const Grouping& grouping,
+         std::span<const std::string> names)
+      : shift_(grouping.sides() - 1) {
+    if (patterns.empty()) return;
+    chosen_ = grouping.by_face() ? select_faces(patterns, mesh, grouping.faces())
+                                 : select_names(patterns, names);
+  }
+
+  [[nodiscard]] bool has_all() const { return chosen_.empty(); }
+  [[nodiscard]] bool has(std::uint32_t surface) const {
+    return has_all() || chosen_[surface >> shift_];
+  }
+
+ private:
+  std::uint32_t shift_;
+  std::vector<bool> chosen_;
+};
+
+Values<double> surface_areas(const Grouping& grouping, std::span<const double> face_areas,
+                             std::size_t size) {
+  if (grouping.is_plain()) return Values<double>::borrow(face_areas.first(size));
+  std::vector<double> areas(size);
+  for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
+    grouping.for_each_side(
+        face, [&](Side, std::uint32_t surface) { areas[surface] += face_areas[face]; });
+  }
+  return Values(std::move(areas));
+}
+
+std::vector<std::uint32_t> column_table(const Mesh& mesh, const Grouping& grouping,
+                                        const Choice& to, std::uint32_t size) {
+  if (grouping.by_face() && to.has_all() && mesh.blocker_count == 0) return {};
+  std::vector<std::uint32_t> columns(2 * mesh.face_count(), sink_column(size, Sink::back));
+  for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
+    grouping.for_each_side(face, [&](Side side, std::uint32_t surface) {
+      columns[side] = to.has(surface) ? surface : sink_column(size, Sink::unwanted);
+    });
+  }
+  return columns;
+}
+
+/// The surfaces, in the order in which their first faces come.
+std::vector<std::uint32_t> surfaces_by_position(const Grouping& grouping,
+                                                std::vector<std::uint32_t> order,
+                                                std::uint32_t size) {
+  if (grouping.is_plain()) {
+    std::erase_if(order, [&](std::uint32_t face) { return face >= size; });
+    return order;
+  }
+  std::vector<std::uint32_t> surfaces;
+  std::vector<bool> listed(size);
+  for (const std::uint32_t face : order) {
+    grouping.for_each_side(face, [&](Side, std::uint32_t surface) {
+      if (!listed[surface]) surfaces.push_back(surface);
+      listed[surface] = true;
+    });
+  }
+  return surfaces;
+}
 
 void list_members(const Grouping& grouping, std::span<const double> areas,
                   std::span<const std::uint32_t> order, Layout& layout) {
@@ -73,47 +139,30 @@ void list_members(const Grouping& grouping, std::span<const double> areas,
 }  // namespace
 
 Layout make_layout(const Mesh& mesh, std::span<const double> areas,
-                   std::span<const std::uint32_t> order, const ViewFactorOptions& options) {
+                   std::vector<std::uint32_t> order, const ViewFactorOptions& options) {
   const Grouping grouping(mesh, options);
   Layout layout;
   layout.two_sided = options.two_sided;
   layout.names = grouping.names();
-  const auto select = [&](std::span<const std::string> patterns) {
-    return grouping.by_face() ? select_faces(patterns, mesh, grouping.faces())
-                              : select_names(patterns, layout.names);
-  };
-  const std::vector<std::uint8_t> from = select(options.from);
-  const std::vector<std::uint8_t> to = select(options.to);
-  const auto is_in = [&](const std::vector<std::uint8_t>& selection, std::uint32_t surface) {
-    return selection[options.two_sided ? surface / 2 : surface] != 0;
-  };
-  const std::size_t size = from.size() * grouping.sides();
+  const std::size_t size =
+      (grouping.by_face() ? grouping.faces() : layout.names.size()) * grouping.sides();
   if (size > kMaxSurfaces) {
     throw InputError(fmt::format("{} surfaces are past the limit of {}", size, kMaxSurfaces));
   }
+  const Choice from(options.from, mesh, grouping, layout.names);
+  const Choice to(options.to, mesh, grouping, layout.names);
 
-  layout.areas.resize(size);
-  layout.column_of_side.assign(2 * mesh.face_count(), sink_column(size, Sink::back));
-  for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
-    grouping.for_each_side(face, [&](Side side, std::uint32_t surface) {
-      layout.areas[surface] += areas[face];
-      layout.column_of_side[side] =
-          is_in(to, surface) ? surface : sink_column(size, Sink::unwanted);
-    });
-  }
-
-  layout.mutual.resize(layout.columns());
-  layout.emitters.reserve(size);
-  std::vector<bool> listed(size);
-  for (const std::uint32_t face : order) {
-    grouping.for_each_side(face, [&](Side, std::uint32_t surface) {
-      if (listed[surface] || !is_in(from, surface) || layout.areas[surface] == 0) return;
-      listed[surface] = true;
-      layout.emitters.push_back(surface);
-      layout.mutual[surface] = is_in(to, surface) ? 1 : 0;
-    });
-  }
+  layout.areas = surface_areas(grouping, areas, size);
+  layout.column_of_side = column_table(mesh, grouping, to, size);
   if (!grouping.by_face()) list_members(grouping, areas, order, layout);
+
+  const auto is_idle = [&](std::uint32_t row) { return !from.has(row) || layout.areas[row] == 0; };
+  layout.emitters = surfaces_by_position(grouping, std::move(order), size);
+  std::erase_if(layout.emitters, is_idle);
+  layout.mutual.resize(layout.columns());
+  for (std::uint32_t row = 0; row < size; ++row) {
+    layout.mutual[row] = !is_idle(row) && to.has(row) ? 1 : 0;
+  }
   return layout;
 }
 

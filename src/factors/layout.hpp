@@ -22,8 +22,9 @@ struct Layout {
   bool two_sided = false;
   /// As ViewFactors has them.
   std::vector<std::string> names;
-  std::vector<double> areas;
+  Values<double> areas;
 
+  /// As FactorTally has it.
   std::vector<std::uint32_t> column_of_side;
   /// The surfaces that shoot, by position.
   std::vector<std::uint32_t> emitters;
@@ -48,9 +49,10 @@ struct Layout {
   }
 };
 
-/// `order` lists the faces by position. Throws InputError if a pattern matches no surface.
+/// `order` lists the faces by position. The layout may borrow `areas`. Throws InputError if a
+/// pattern matches no surface.
 [[nodiscard]] Layout make_layout(const Mesh& mesh, std::span<const double> areas,
-                                 std::span<const std::uint32_t> order,
+                                 std::vector<std::uint32_t> order,
                                  const ViewFactorOptions& options);
 
 }  // namespace rayface::factors

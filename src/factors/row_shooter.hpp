@@ -42,12 +42,10 @@ class RowShooter {
     return stack(shooter_, std::move(pieces), layout_.size());
   }
 
-  /// Fills in what the rays of all rounds have to tell.
-  void report_to(ViewFactorReport& report) const {
-    report.rays = done_;
-    report.launch_stats = shooter_.launch_stats();
-    report.received_back = download(shooter_, received_back_);
-  }
+  /// The rays of all rounds.
+  [[nodiscard]] std::uint64_t rays() const { return done_; }
+  /// As FactorTally has it. Call it once, last.
+  [[nodiscard]] Buffer<std::uint64_t> take_received_back() { return std::move(received_back_); }
 
  private:
   /// A batch's emitters, and its keys or cells, in the executor's memory.
@@ -72,7 +70,7 @@ class RowShooter {
     target.keys = keys.data();
     for (const Salvo& salvo : batch.salvos) fire(salvo, target);
     const auto rows = static_cast<std::uint32_t>(batch.rows.size());
-    const std::uint32_t longest = starts[rows] - starts[rows - 1];  // They come in order of length.
+    const std::uint32_t longest = starts[rows] - starts[rows - 1];
     return compress_keys(shooter_, {keys.data(), shared_starts.data(), rows, starts.back(), longest,
                                     layout_.columns() * kReplicates});
   }
@@ -97,8 +95,9 @@ class RowShooter {
     volley.sides = target.sides + salvo.first_emitter;
     volley.emitters = salvo.emitters;
     volley.rays = salvo.rays;
-    const FactorTally tally{column_of_side_.data(),
+    const FactorTally tally{column_of_side_.size() > 0 ? column_of_side_.data() : nullptr,
                             layout_.size(),
+                            layout_.two_sided,
                             received_back_.data(),
                             target.places + salvo.first_emitter,
                             target.keys,

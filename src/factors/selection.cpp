@@ -15,15 +15,15 @@ bool matches(const std::string& pattern, const std::string& name) {
 
 /// `matcher(pattern)` returns a test for the numbers below `count`.
 template <class Matcher>
-std::vector<std::uint8_t> select(std::span<const std::string> patterns, std::size_t count,
-                                 const char* kind, Matcher matcher) {
-  std::vector<std::uint8_t> selected(count, patterns.empty() ? 1 : 0);
+std::vector<bool> select(std::span<const std::string> patterns, std::size_t count, const char* kind,
+                         Matcher matcher) {
+  std::vector<bool> selected(count);
   for (const std::string& pattern : patterns) {
     const auto is_match = matcher(pattern);
     bool found = false;
     for (std::size_t i = 0; i < count; ++i) {
       if (!is_match(i)) continue;
-      selected[i] = 1;
+      selected[i] = true;
       found = true;
     }
     if (!found) throw InputError(fmt::format("'{}' matches no {}", pattern, kind));
@@ -33,8 +33,8 @@ std::vector<std::uint8_t> select(std::span<const std::string> patterns, std::siz
 
 /// A test for faces that tries each distinct name only once.
 auto label_matcher(const std::string& pattern, const Labels& labels) {
-  std::vector<bool> matching;
-  for (const std::string& name : labels.names) matching.push_back(matches(pattern, name));
+  std::vector<bool> matching(labels.names.size());
+  for (std::size_t i = 0; i < matching.size(); ++i) matching[i] = matches(pattern, labels.names[i]);
   return [&labels, matching](std::size_t face) {
     return !labels.of_face.empty() && matching[labels.of_face[face]];
   };
@@ -42,15 +42,15 @@ auto label_matcher(const std::string& pattern, const Labels& labels) {
 
 }  // namespace
 
-std::vector<std::uint8_t> select_names(std::span<const std::string> patterns,
-                                       std::span<const std::string> names) {
+std::vector<bool> select_names(std::span<const std::string> patterns,
+                               std::span<const std::string> names) {
   return select(patterns, names.size(), "surface's name", [&](const std::string& pattern) {
     return [&](std::size_t i) { return matches(pattern, names[i]); };
   });
 }
 
-std::vector<std::uint8_t> select_faces(std::span<const std::string> patterns, const Mesh& mesh,
-                                       std::size_t faces) {
+std::vector<bool> select_faces(std::span<const std::string> patterns, const Mesh& mesh,
+                               std::size_t faces) {
   const auto matcher = [&](const std::string& pattern) {
     return [&pattern, object = label_matcher(pattern, mesh.objects),
             group = label_matcher(pattern, mesh.groups),

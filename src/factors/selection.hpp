@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,14 +8,14 @@
 
 namespace rayface::factors {
 
-// Each of these marks what one of the patterns matches, or all if there is none. A pattern is a
+// Each of these marks what one of the patterns matches. A pattern is a
 // name or a shell pattern. One that matches nothing is an InputError.
 
-[[nodiscard]] std::vector<std::uint8_t> select_names(std::span<const std::string> patterns,
-                                                     std::span<const std::string> names);
+[[nodiscard]] std::vector<bool> select_names(std::span<const std::string> patterns,
+                                             std::span<const std::string> names);
 
 /// Among the first `faces` faces, by number, object, group or material.
-[[nodiscard]] std::vector<std::uint8_t> select_faces(std::span<const std::string> patterns,
-                                                     const Mesh& mesh, std::size_t faces);
+[[nodiscard]] std::vector<bool> select_faces(std::span<const std::string> patterns,
+                                             const Mesh& mesh, std::size_t faces);
 
 }  // namespace rayface::factors

@@ -7,9 +7,9 @@
 
 namespace rayface::factors {
 
-/// Unlike `share`, it always copies, so the vector may change.
-template <class Executor, class T>
-Buffer<T> upload(Executor& executor, const std::vector<T>& items) {
+/// Unlike `share`, it always copies, so the items may change.
+template <class Executor, class Items, class T = typename Items::value_type>
+Buffer<T> upload(Executor& executor, const Items& items) {
   Buffer<T> buffer = executor.template allocate<T>(items.size());
   executor.copy(items.data(), items.size(), buffer.data());
   return buffer;

@@ -52,7 +52,7 @@ class Blocks {
     block_row[count_ + 1] += weight * matrix.back.factors[row];
   }
 
-  std::size_t span_;
+  std::uint32_t span_;
   int count_;
   std::vector<double> factors_;
 };
