@@ -70,7 +70,7 @@ def test_every_format_holds_the_same_matrix():
         [errors.toarray(), archive["escaped_stderr"], archive["back_stderr"]]
     )
     columns = [*archive["names"], "<escaped>", "<back>"]
-    rows = list(csv.DictReader(Path("f.csv").open()))
+    rows = list(csv.DictReader(Path("f.csv").read_text().splitlines()))
     assert len(rows) == np.count_nonzero(expected)
     for row in rows:
         place = int(row["from"]), columns.index(row["to"])
@@ -121,7 +121,10 @@ def test_view3d_scene_gives_view3d_matrix_of_its_merged_surfaces():
 
 def test_two_sides_are_told_apart():
     rows, _ = viewfactors("--two-sided", "--flip", "--by", "object", "-o", "-", "-o", "f.npz")
-    assert [(*pair, row["from_side"], row["to_side"]) for pair, row in zip(pairs(rows), rows, strict=True)][:2] == [
+    assert [
+        (*pair, row["from_side"], row["to_side"])
+        for pair, row in zip(pairs(rows), rows, strict=True)
+    ][:2] == [
         ("low", "<escaped>", "front", ""),
         ("low", "high", "back", "back"),
     ]
