@@ -23,7 +23,7 @@ RF_COLD Side shoot_again(const SceneView& scene, const Samples& samples, Side em
   // tried from just either side. Inside it meets the kind of side that it left, and outside the
   // other.
   const Facet source(scene.faces, ray.source);
-  const Vec3f origin = ray.origin;
+  const Vec3f origin = advance(ray.origin, source.normal, source.triangle.hair() * kRoundingHairs);
   const auto merit = [&](Side hit) { return hit == kNoSide ? 1 : hit % 2 == emitter % 2 ? 2 : 0; };
   Side best = kNoSide;
   for (int attempt = 0; attempt < (ray.astray ? 2 : 1); ++attempt) {
