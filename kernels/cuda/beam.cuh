@@ -21,8 +21,12 @@ struct Ticket {
 };
 
 struct alignas(16) WarpTickets {
-  /// Padded with zeros to a multiple of four.
-  Array<Ticket, kMaxStarts + 4> found;
+  union {
+    /// Padded with zeros to a multiple of four.
+    Array<Ticket, kMaxStarts + 4> found;
+    /// Once those are sorted: where the first 32 lead.
+    Array<Pending<float>, kWarpSize> listed;
+  };
   /// The farthest first.
   Array<Ticket, kMaxStarts> sorted;
 };
@@ -90,16 +94,15 @@ __device__ inline unsigned issue_tickets(const Array<Branch, kMaxStarts>& starts
 /// A warp's first 32 tickets, and a bit for each subtree of them that this thread's ray enters. It
 /// spares each thread a deep stack, whose traffic would swamp the caches.
 struct TicketedStarts {
-  const Array<Branch, kMaxStarts>& starts;
-  const Array<Ticket, kMaxStarts>& tickets;
+  const Array<Pending<float>, kWarpSize>& listed;
   unsigned entered;
 
   __device__ Link pop(float limit) {
     if (entered == 0) return kNoLink;
     const int nearest = 31 - __clz(static_cast<int>(entered));
     entered ^= 1U << nearest;
-    const Ticket ticket = tickets[nearest];
-    return ticket.distance() <= limit ? starts[ticket.number()].link : kNoLink;
+    const Pending<float> next = listed[nearest];
+    return next.distance <= limit ? next.link : kNoLink;
   }
 };
 
@@ -113,13 +116,18 @@ __device__ inline Stack<float, TicketedStarts> start_beam(const Beam& beam, Stag
   const auto start = [&](unsigned rank) -> Branch { return starts[tickets.sorted[rank].number()]; };
 
   const unsigned listed = min(count, kWarpSize);
+  if (lane_index() < listed) {
+    tickets.listed[lane_index()] = {tickets.sorted[lane_index()].distance(),
+                                    start(lane_index()).link};
+  }
+  __syncwarp();
   unsigned entered = 0;
 #pragma unroll 4
   for (int rank = static_cast<int>(listed) - 1; rank >= 0; --rank) {
     entered = 2 * entered + (test_box(box_ray, start(rank), FLT_MAX).hit ? 1 : 0);
   }
 
-  Stack<float, TicketedStarts> stack(stack_memory, {starts, tickets.sorted, entered});
+  Stack<float, TicketedStarts> stack(stack_memory, {tickets.listed, entered});
 #pragma unroll 1
   for (unsigned rank = listed; rank < count; ++rank) stack.offer(start(rank), box_ray);
   return stack;

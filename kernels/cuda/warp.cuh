@@ -13,7 +13,7 @@ inline constexpr unsigned kRaysPerBlock = 128;
 __device__ inline unsigned lane_index() { return threadIdx.y % kWarpSize; }
 
 struct Warp {
-  static constexpr int kStepsPerVote = 3;
+  static constexpr int kStepsPerVote = 2;
 
   static __device__ int votes(bool yes) { return __popc(__ballot_sync(kWholeWarp, yes)); }
 };

@@ -93,11 +93,16 @@ RF_INLINE T lane(T value, int /*index*/) {
 RF_INLINE std::uint64_t lane_bits(bool mask) { return mask ? 1 : 0; }
 
 /// Calls `visit(lane index)` for each ray of `mask`.
-template <class AnyMask, class Visit>
-RF_INLINE void for_each_lane(AnyMask mask, Visit visit) {
+template <class PacketMask, class Visit>
+RF_INLINE void for_each_lane(PacketMask mask, Visit visit) {
   for (auto left = static_cast<std::uint32_t>(lane_bits(mask)); left != 0; left &= left - 1) {
     visit(lowest_bit(left));
   }
+}
+
+template <class Visit>
+RF_INLINE void for_each_lane(bool mask, Visit visit) {
+  if (mask) visit(0);
 }
 
 /// Builds a struct of vectors from `make(lane index)`, the same struct for one ray. Every member

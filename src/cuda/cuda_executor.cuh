@@ -17,6 +17,8 @@ __global__ void step_kernel(const Window<1> window, const __grid_constant__ Step
 /// Runs steps in a stream of its own. exec/buffer.hpp has the contract.
 class CudaExecutor : public Launcher {
  public:
+  static constexpr bool kOnHost = false;
+
   CudaExecutor(const Device& device, const MemoryPool& pool) : Launcher(device), pool_(pool) {}
 
   template <class T>

@@ -61,8 +61,8 @@ Block block_for(std::uint64_t rays) {
 }
 
 Pace pace_for(const Device& device, Block block, std::uint64_t ray_cost) {
-  // A multiprocessor traces this many rays through a tree in about 10 ms.
-  constexpr std::uint64_t kFirstRays = 1U << 19;
+  // A multiprocessor traces this many rays through a tree in 3 ms, or in 0.1 s in a tangle.
+  constexpr std::uint64_t kFirstRays = 1U << 17;
   const auto processors = static_cast<std::uint64_t>(device.multiprocessors);
   return {processors * kFirstRays / block.threads() / ray_cost, processors};
 }

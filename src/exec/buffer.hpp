@@ -1,6 +1,7 @@
 // Preparing a scene is a series of data-parallel steps, written once over an *executor*:
 // HostExecutor or CudaExecutor. Both offer:
 //
+//   kOnHost                         whether its memory is the host's
 //   allocate<T>(n)                  an uninitialised Buffer
 //   share(span)                     host data, made readable by steps
 //   copy(from, n, to)               between any two places, done on return

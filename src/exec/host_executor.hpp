@@ -14,6 +14,8 @@ namespace rayface {
 /// Runs steps on the threads of the caller's oneTBB arena. exec/buffer.hpp has the contract.
 class HostExecutor {
  public:
+  static constexpr bool kOnHost = true;
+
   template <class T>
   Buffer<T> allocate(std::size_t count) {
     constexpr std::align_val_t kCacheLine{64};

@@ -31,6 +31,13 @@ inline int reinsertion_rounds(std::uint64_t rays_per_face) {
   return static_cast<int>((std::clamp<std::uint64_t>(rays_per_face, 64, 448) - 64) / 24);
 }
 
+/// As many as keep a scene on a card to 200 bytes a triangle, or its builder on the host to 400.
+inline std::uint32_t affordable_leaves(const PreparedScene& scene, bool on_host) {
+  const std::size_t triangles = scene.faces.slot.size();
+  const std::size_t leaves = on_host ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
+  return static_cast<std::uint32_t>(std::min<std::size_t>(leaves, kMaxLeaves));
+}
+
 template <class Executor>
 PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
                       const SceneOptions& options) {
@@ -45,7 +52,9 @@ PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
     return slot == kNoSlot ? Vec3f{} : bounds(faces.triangle(slot)).centre();
   });
   if (options.method == Method::bvh) {
-    scene.tree = build_tree(executor, faces, reinsertion_rounds(options.expected_rays));
+    scene.tree = build_tree(
+        executor, faces,
+        {affordable_leaves(scene, Executor::kOnHost), reinsertion_rounds(options.expected_rays)});
   }
   scene.areas.resize(count);
   executor.copy(areas.data(), count, scene.areas.data());

@@ -35,11 +35,17 @@ TreeBuffers pack_tree(Executor& executor, const Draft& draft) {
   return tree;
 }
 
-/// `rounds` of reinsertion each take about as long as clustering, and speed the rays up a little.
+struct TreeEffort {
+  /// Bounds the splitting of boxes, and so the memory.
+  std::uint32_t max_leaves;
+  /// Each takes about as long as the clustering, and speeds the rays up a little.
+  int reinsertion_rounds;
+};
+
 template <class Executor>
-TreeBuffers build_tree(Executor& executor, const Faces& faces, int rounds) {
+TreeBuffers build_tree(Executor& executor, const Faces& faces, TreeEffort effort) {
   if (faces.pair_count == 0) return {};
-  const Buffer<Leaf> leaves = make_leaves(executor, faces);
+  const Buffer<Leaf> leaves = make_leaves(executor, faces, effort.max_leaves);
   const std::size_t size = 2 * leaves.size() - 1;
   const auto nodes = executor.template allocate<DraftNode>(size);
   const auto parents = executor.template allocate<std::uint32_t>(size);
@@ -48,7 +54,7 @@ TreeBuffers build_tree(Executor& executor, const Faces& faces, int rounds) {
                     static_cast<std::uint32_t>(leaves.size())};
 
   cluster_leaves(executor, leaves.data(), draft);
-  reinsert(executor, draft, rounds);
+  reinsert(executor, draft, effort.reinsertion_rounds);
   if (read_back(executor, draft.height + draft.root()) > kMaxDepth) {
     cluster_leaves(executor, leaves.data(), draft);
   }

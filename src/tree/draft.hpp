@@ -8,6 +8,9 @@ namespace rayface {
 
 inline constexpr std::uint32_t kNoNode = ~0U;
 
+/// Keeps the number of every node and branch within 31 bits.
+inline constexpr std::size_t kMaxLeaves = 1U << 29;
+
 /// A box around a triangle pair, or around a piece of one.
 struct Leaf {
   Box box;

@@ -2,6 +2,8 @@
 // pieces, in the manner of Karras and Aila (2013). The pair itself stays whole.
 #pragma once
 
+#include <bit>
+
 #include "kernels/geometry/faces.hpp"
 #include "tree/draft.hpp"
 
@@ -47,10 +49,15 @@ RF_INLINE float round_plane(float low, float high) {
   return (low + high) / 2;
 }
 
-/// Calls `visit(Box)` for pieces that together hold the pair. A piece is cut again while that
-/// promises to save more box area than `least_saving`.
+/// A piece is cut again while that promises to save more box area than `least_saving`.
+struct SplitRule {
+  float least_saving;
+  int max_levels;
+};
+
+/// Calls `visit(Box)` for pieces that together hold the pair.
 template <class Visit>
-RF_INLINE void for_each_piece(const TrianglePair& pair, float least_saving, Visit visit) {
+RF_INLINE void for_each_piece(const TrianglePair& pair, SplitRule rule, Visit visit) {
   // The clipped boxes are widened before they are compared: exact ones can miss a nearly flat pair.
   const float margin = max(pair.triangle(0).hair(), pair.triangle(1).hair()) / 2;
   const Box whole = bounds(pair);
@@ -66,7 +73,7 @@ RF_INLINE void for_each_piece(const TrianglePair& pair, float least_saving, Visi
   stack[size++] = {whole.widened(margin / 4), 0};
   while (size > 0) {
     const Piece piece = stack[--size];
-    if (piece.level == kMaxSplitLevels || !(piece.box.area() * waste > least_saving)) {
+    if (piece.level == rule.max_levels || !(piece.box.area() * waste > rule.least_saving)) {
       visit(intersect(piece.box, whole).widened(margin));
       continue;
     }
@@ -81,31 +88,32 @@ RF_INLINE void for_each_piece(const TrianglePair& pair, float least_saving, Visi
   }
 }
 
+/// Makes at most `max_leaves`, or one for each pair if that is more.
 template <class Executor>
-Buffer<Leaf> make_leaves(Executor& executor, const Faces& faces) {
+Buffer<Leaf> make_leaves(Executor& executor, const Faces& faces, std::uint32_t max_leaves) {
   const std::uint32_t count = faces.pair_count;
   const TrianglePair* const pairs = faces.pairs;
   const auto starts = executor.template allocate<std::uint32_t>(count + 1);
   std::uint32_t* const start = starts.data();
 
-  // Starts fine, and coarsens until the pieces fit the allowance.
-  const std::uint32_t allowance = count + static_cast<std::uint32_t>(count * 0.3F);
-  float least_saving = 4.0F / static_cast<float>(count);
+  // Starts at the mean area of a leaf in a tidy scene, and coarsens until the pieces fit.
+  // The levels are so few that the pieces can be counted in 32 bits.
+  SplitRule rule{4 / static_cast<float>(count), min(kMaxSplitLevels, std::countl_zero(count))};
   std::uint32_t total = 0;
-  for (;; least_saving *= 2) {
+  for (;; rule.least_saving *= 2) {
     executor.for_each("count pieces", count, [=] RF_SHARED(std::uint32_t i) {
       start[i] = 0;
-      for_each_piece(pairs[i], least_saving, [&](const Box& /*piece*/) { ++start[i]; });
+      for_each_piece(pairs[i], rule, [&](const Box& /*piece*/) { ++start[i]; });
     });
     total = sizes_to_starts(executor, start, count);
-    if (total <= allowance) break;
+    if (total <= max(max_leaves, count)) break;
   }
 
   auto leaves = executor.template allocate<Leaf>(total);
   Leaf* const leaf = leaves.data();
   executor.for_each("cut pieces", count, [=] RF_SHARED(std::uint32_t i) {
     Leaf* next = leaf + start[i];
-    for_each_piece(pairs[i], least_saving, [&](const Box& piece) { *next++ = {piece, i}; });
+    for_each_piece(pairs[i], rule, [&](const Box& piece) { *next++ = {piece, i}; });
   });
   return leaves;
 }
