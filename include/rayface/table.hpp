@@ -24,9 +24,9 @@ class Values {
 
   /// Refers to elements that live as long as `owner` does.
   [[nodiscard]] static Values share(std::span<const T> elements,
-                                    std::shared_ptr<const void> owner) {
+                                    const std::shared_ptr<const void>& owner) {
     Values values;
-    values.owner_ = std::move(owner);
+    values.owner_ = owner;
     values.view_ = elements;
     return values;
   }

@@ -74,8 +74,9 @@ Buffer<double> find_multipliers(Executor& executor, const Matrix& exchange, cons
   const ClosureSystem system = make_closure_system(executor, exchange, strands, exposure);
   auto x = zeros<double>(executor, exchange.row_count());
   const auto lack = executor.template allocate<double>(exchange.row_count());
-  // One pass is enough unless an entry meets its lower bound.
-  constexpr int kMostPasses = 32;
+  // One pass is enough unless an entry meets its lower bound. Then each pass gains only so much,
+  // and solving it exactly would be wasted.
+  constexpr int kMostPasses = 64;
   int steps_left = step_allowance(exchange.entries.size());
   for (int pass = 0; pass < kMostPasses && steps_left > 0; ++pass) {
     find_lack(executor, exchange.entries.data(), system, exposure, x.data(), lack.data());
@@ -83,7 +84,8 @@ Buffer<double> find_multipliers(Executor& executor, const Matrix& exchange, cons
     const double gap = misclosure(executor, system, lack.data());
     log_misclosure(gap, steps_left);
     if (gap <= kClosed / 10) break;
-    steps_left -= solve(executor, system, lack.data(), x.data(), kClosed / 100, steps_left / 2 + 8);
+    const double goal = pass == 0 ? kClosed / 100 : gap / 16;
+    steps_left -= solve(executor, system, lack.data(), x.data(), goal, steps_left / 2 + 8);
   }
   return x;
 }

@@ -10,7 +10,7 @@ namespace {
 /// The next number of the form 2^k or 3 * 2^k, so that replicates are whole nets and many rows
 /// share a volley.
 std::uint64_t round_up(std::uint64_t rays) {
-  const std::uint64_t power = std::bit_ceil(std::max<std::uint64_t>(rays, 4 * kReplicates));
+  const std::uint64_t power = std::bit_ceil(std::max(rays, std::uint64_t{4} * kReplicates));
   return power / 4 * 3 >= rays ? power / 4 * 3 : power;
 }
 

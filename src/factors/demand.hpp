@@ -47,12 +47,13 @@ std::vector<std::uint64_t> find_demand(Executor& executor, const Matrix& matrix,
     const double excess = (entry.variance() + mirror) / (limit * limit);
     if (excess <= 1) return;
 
-    const auto ask = [&](std::uint32_t surface, double own, double other) {
-      const double rays = growth_for(excess, round) * density * duty(own, other) * own;
+    const auto ask = [&](std::uint32_t surface, double share) {
+      const double rays = growth_for(excess, round) * density * share * exposure.areas[surface];
       if (rays > 0) atomic_max(demand[surface], static_cast<std::uint64_t>(min(rays + 1, 0x1p60)));
     };
-    ask(row, area, other_area);
-    if (pooled) ask(entry.column, other_area, area);
+    const double own_share = duty(area, other_area);
+    ask(row, own_share);
+    if (pooled) ask(entry.column, 1 - own_share);
   };
   for_each_entry(executor, "find demand", make_strands(executor, matrix), judge);
   return download(executor, demands);
