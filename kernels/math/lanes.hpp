@@ -112,16 +112,19 @@ RF_INLINE Struct<Real> gather(Make make) {
   if constexpr (kLanes<Real> == 1) {
     return make(0);
   } else {
-    constexpr int kWords = sizeof(Struct<float>) / sizeof(std::uint32_t);
-    alignas(Real) Array<Array<std::uint32_t, kLanes<Real>>, kWords> columns;
-    for (int i = 0; i < kLanes<Real>; ++i) {
-      const auto words = bit_cast<Array<std::uint32_t, kWords>>(make(i));
-#ifndef __CUDACC__
-#pragma GCC unroll 32
-#endif
-      for (int word = 0; word < kWords; ++word) columns[word][i] = words[word];
+    // All are made before any is read: a wide load straight after narrow stores would stall.
+    Array<Struct<float>, kLanes<Real>> rows;
+    for (int i = 0; i < kLanes<Real>; ++i) rows[i] = make(i);
+    constexpr std::size_t kWord = sizeof(float);
+    Struct<Real> columns;
+    auto* const to = reinterpret_cast<char*>(&columns);
+    for (std::size_t word = 0; word < sizeof(Struct<float>) / kWord; ++word) {
+      for (int i = 0; i < kLanes<Real>; ++i) {
+        memcpy(to + word * sizeof(Real) + i * kWord,
+               reinterpret_cast<const char*>(&rows[i]) + word * kWord, kWord);
+      }
     }
-    return bit_cast<Struct<Real>>(columns);
+    return columns;
   }
 }
 

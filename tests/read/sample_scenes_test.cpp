@@ -8,20 +8,17 @@
 #include "polygon/triangulate.hpp"
 #include "polygon/vector.hpp"
 #include "rayface/mesh.hpp"
+#include "support/files.hpp"
 
 namespace rayface::test {
 namespace {
-
-Mesh sample(const std::string& name) {
-  return read_mesh(RAYFACE_SOURCE_DIR "/scenes/" + name + ".obj");
-}
 
 TEST(SampleScenes, HaveTheirFacesAndDefineEveryMaterial) {
   const std::map<std::string, std::size_t> face_counts = {
       {"cornell_box", 16},         {"cube", 6},    {"facing_plates", 2},
       {"perpendicular_plates", 2}, {"room", 1270}, {"shapiro", 4}};
   for (const auto& [name, faces] : face_counts) {
-    const Mesh mesh = sample(name);
+    const Mesh mesh = sample_scene(name);
     EXPECT_EQ(mesh.face_count(), faces) << name;
     for (const std::string& used : mesh.materials.names) {
       const auto defines = [&](const Material& it) { return it.name == used && it.reflectance; };
@@ -33,7 +30,7 @@ TEST(SampleScenes, HaveTheirFacesAndDefineEveryMaterial) {
 
 TEST(SampleScenes, CubeAndRoomAreClosedAndFaceInward) {
   for (const char* name : {"cube", "room"}) {
-    const Mesh mesh = sample(name);
+    const Mesh mesh = sample_scene(name);
     const auto triangles = triangulate(mesh, false);
     EdgeBalance edges;
     double volume = 0;

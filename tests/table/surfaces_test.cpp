@@ -37,7 +37,8 @@ class SurfacesTest : public testing::Test {
             .objects = {{"wall", "door"}, {0, 1, 0}},
             .groups = {},
             .materials = {{"", "oak"}, {0, 1, 1}},
-            .material_library = {}};
+            .material_library = {},
+            .missing_libraries = {}};
   std::vector<double> areas{1, 2, 4};
 };
 
