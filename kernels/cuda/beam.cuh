@@ -67,7 +67,7 @@ __device__ inline unsigned issue_tickets(const Array<Branch, kMaxStarts>& starts
     const Branch box = starts[min(number, start_count - 1)];
     const float distance = beam.entry(box.centre, box.half());
     const bool enters = number < start_count && distance >= 0;
-    const unsigned all = __ballot_sync(kWholeWarp, enters);
+    const unsigned all = ballot(enters);
     const unsigned place = count + __popc(all & ~(kWholeWarp << lane_index()));
     if (enters) tickets.found[place] = Ticket::make(distance, number);
     count += __popc(all);

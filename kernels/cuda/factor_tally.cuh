@@ -9,7 +9,7 @@ namespace rayface {
 /// Calls `add(rays)` in one thread for each distinct `value` among the threads that take part.
 template <class Add>
 __device__ inline void once_for_each_value(bool takes_part, std::uint32_t value, Add add) {
-  const unsigned members = __ballot_sync(kWholeWarp, takes_part);
+  const unsigned members = ballot(takes_part);
   if (!takes_part) return;
   const unsigned alike = __match_any_sync(members, value);
   if (lane_index() == __ffs(alike) - 1) add(__popc(alike));

@@ -10,7 +10,11 @@
 namespace rayface {
 
 /// Holds the kernel to 48 registers, of which it spills next to none.
+#if __CUDA_ARCH__ == 750
+inline constexpr int kBlocksPerProcessor = 8;  // The most that these cards hold.
+#else
 inline constexpr int kBlocksPerProcessor = 10;
+#endif
 
 /// Rays of a warp that end on the same side share one atomic add.
 __device__ inline void tally_warp(const CountTally& tally, Side emitter, const Index<2>& item,

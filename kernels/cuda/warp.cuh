@@ -12,10 +12,13 @@ inline constexpr unsigned kRaysPerBlock = 128;
 /// Blocks are one thread wide, so a warp lies along y.
 __device__ inline unsigned lane_index() { return threadIdx.y % kWarpSize; }
 
+/// Bit i is set if thread i says yes.
+__device__ inline unsigned ballot(bool yes) { return __ballot_sync(kWholeWarp, yes ? 1 : 0); }
+
 struct Warp {
   static constexpr int kStepsPerVote = 2;
 
-  static __device__ int votes(bool yes) { return __popc(__ballot_sync(kWholeWarp, yes)); }
+  static __device__ int votes(bool yes) { return __popc(ballot(yes)); }
 };
 
 __device__ inline unsigned warp_max(unsigned value) {

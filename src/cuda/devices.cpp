@@ -14,7 +14,7 @@ std::string version_text(int version) {
 
 /// A missing driver and an old one give the same status. The driver's version tells them apart.
 std::string why_no_devices(cudaError_t status) {
-  const std::string cause = take_error(status);
+  std::string cause = take_error(status);
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
     return "no NVIDIA driver is installed";

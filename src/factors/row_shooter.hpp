@@ -1,7 +1,6 @@
 #pragma once
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "factors/batches.hpp"
@@ -115,12 +114,13 @@ class RowShooter {
   const Sample* sample_table(const Salvo& salvo) {
     const bool interleaved = salvo.replicate == FactorTally::kInterleaved;
     const std::uint64_t size = std::min<std::uint64_t>(salvo.rays, kSamplesPerTile);
-    Buffer<Sample>& table = tables_[{interleaved, size}];
-    if (table.size() == 0) {
-      table = upload(shooter_, interleaved ? make_interleaved_table(size, options_.seed)
-                                           : make_sample_table(size, options_.seed));
+    std::vector<Buffer<Sample>>& tables = interleaved ? interleaved_tables_ : plain_tables_;
+    for (const Buffer<Sample>& table : tables) {
+      if (table.size() == size) return table.data();
     }
-    return table.data();
+    tables.push_back(upload(shooter_, interleaved ? make_interleaved_table(size, options_.seed)
+                                                  : make_sample_table(size, options_.seed)));
+    return tables.back().data();
   }
 
   Shooter& shooter_;
@@ -130,7 +130,7 @@ class RowShooter {
   std::size_t capacity_;
   Buffer<const std::uint32_t> column_of_side_;
   Buffer<std::uint64_t> received_back_;
-  std::map<std::pair<bool, std::uint64_t>, Buffer<Sample>> tables_;
+  std::vector<Buffer<Sample>> plain_tables_, interleaved_tables_;
   std::uint64_t rounds_ = 0, done_ = 0, planned_ = 0;
 };
 
