@@ -7,16 +7,6 @@
 
 namespace rayface {
 
-/// A launch cannot be shorter than one ray's pass over all pairs, which would mostly wait for them.
-RF_INLINE void read_ahead([[maybe_unused]] const Faces& faces,
-                          [[maybe_unused]] std::uint32_t pair) {
-#ifdef __CUDA_ARCH__
-  const TrianglePair& later = faces.pairs[min(pair + 16, faces.pair_count - 1)];
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(&later.rows[0]));
-  asm volatile("prefetch.global.L1 [%0];" ::"l"(&later.rows[2]));
-#endif
-}
-
 /// Calls `visit(Crossing)` for each triangle but its source that the ray crosses from its start up
 /// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may
 /// lower the limit. The walk begins with the Stack that `start(BoxRay)` returns.
@@ -35,10 +25,7 @@ RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, c
     });
   };
   if constexpr (How == Method::brute) {
-    for (std::uint32_t pair = 0; pair < scene.faces.pair_count; ++pair) {
-      read_ahead(scene.faces, pair);
-      test(pair);
-    }
+    for (std::uint32_t pair = 0; pair < scene.faces.pair_count; ++pair) test(pair);
   } else {
     const BoxRay<Real> box_ray(ray);
     traverse<Group>(scene, box_ray, limit, start(box_ray), test);
