@@ -49,6 +49,7 @@ __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
     return start_beam(beam, staged, outlook.count, box_ray, memory);
   })[0];
 
+  // Working the item out again is cheaper than holding it in registers through the walk.
   const Index<2> again = window.item();
   if (hit == kUnsettled) {
     hit = shoot_again<How>(volley.scene, volley.samples, emitter, volley.first_ray + again[1],

@@ -16,6 +16,7 @@ __device__ inline unsigned lane_index() { return threadIdx.y % kWarpSize; }
 __device__ inline unsigned ballot(bool yes) { return __ballot_sync(kWholeWarp, yes ? 1 : 0); }
 
 struct Warp {
+  /// A vote costs a tenth of a step, and seldom changes from one to the next.
   static constexpr int kStepsPerVote = 2;
 
   static __device__ int votes(bool yes) { return __popc(ballot(yes)); }

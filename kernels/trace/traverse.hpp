@@ -14,7 +14,8 @@ struct Alone {
   static RF_INLINE int votes(bool yes) { return yes ? 1 : 0; }
 };
 
-/// Tests a node's two boxes, and returns where to go next: the nearer child that is hit.
+/// Tests a node's two boxes, and returns where to go next: the nearer child that is hit. The logic
+/// is bitwise so that the GPU compiles it without branches.
 template <class Real, class Below>
 RF_INLINE Link descend(const SceneView& scene, Link inner, const BoxRay<Real>& ray, Real limit,
                        Stack<Real, Below>& stack) {

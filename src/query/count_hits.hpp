@@ -47,8 +47,7 @@ void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
 void complete_counts(Counts& counts, std::span<const double> areas, std::uint64_t rays);
 
 /// Adds counters, which are at most `most`, to columns on the host. They travel in 32-bit halves,
-/// and the upper ones only if they can be more than 0: the copy would otherwise take as long as 20
-/// rays.
+/// and the upper ones only if they can be more than 0, which halves the time of the copy.
 template <class Shooter>
 void download_counters(Shooter& shooter, const Buffer<std::uint64_t>& counters, std::uint64_t most,
                        std::span<std::uint32_t> on_host,
@@ -89,16 +88,21 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   const auto counter = [&](std::size_t column) { return counters.data() + column * rows; };
   fill(shooter, counters.data(), counters.size(), std::uint64_t{0});
 
-  const CountTally tally{counter(0),        counter(1), counter(2), counter(3),
-                         options.two_sided, nullptr,    0};
-  const Volley whole{scene.view(),
-                     {samples.data(), options.rays, hash(options.seed, 0)},
-                     scene.order.data(),
-                     options.two_sided,
-                     0,
-                     rows,
-                     0,
-                     options.rays};
+  const CountTally tally{.hit_back = counter(0),
+                         .escaped = counter(1),
+                         .received_front = counter(2),
+                         .received_back = counter(3),
+                         .two_sided = options.two_sided,
+                         .table = nullptr,
+                         .table_width = 0};
+  const Volley whole{.scene = scene.view(),
+                     .samples = {samples.data(), options.rays, hash(options.seed, 0)},
+                     .order = scene.order.data(),
+                     .two_sided = options.two_sided,
+                     .first_emitter = 0,
+                     .emitters = rows,
+                     .first_ray = 0,
+                     .rays = options.rays};
   std::uint64_t done = 0;
   const auto shoot = [&](const Volley& volley, const CountTally& into) {
     const std::uint64_t size = volley.emitters * volley.rays;

@@ -62,6 +62,7 @@ RF_INLINE void for_each_piece(const TrianglePair& pair, SplitRule rule, Visit vi
   const float margin = max(pair.triangle(0).hair(), pair.triangle(1).hair()) / 2;
   const Box whole = bounds(pair);
   const Vec3f shadow = abs(pair.triangle(0).area_vector()) + abs(pair.triangle(1).area_vector());
+  // The share of the box that cutting could save: none for a pair that fills its sides.
   const float waste = 1 - 0.8F * (shadow.x + shadow.y + shadow.z) / whole.widened(margin).area();
 
   struct Piece {
