@@ -13,7 +13,7 @@ find_package(TBB REQUIRED)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 add_library(rayface STATIC)
-target_include_directories(rayface PUBLIC ${root}/include ${root}/src ${root}/tests)
+target_include_directories(rayface PUBLIC ${root} ${root}/include ${root}/src ${root}/tests)
 target_link_libraries(rayface PUBLIC spdlog::spdlog TBB::tbb)
 add_subdirectory(${root}/src/read read)
 add_subdirectory(${root}/src/polygon polygon)
