@@ -6,8 +6,6 @@
 
 namespace rayface {
 
-inline constexpr int kMortonBits = 63;
-
 /// Puts two zero bits between each two of the low 21 bits.
 RF_INLINE std::uint64_t spread_bits(std::uint64_t bits) {
   bits = (bits | bits << 32) & 0x001f00000000ffff;

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "kernels/math/vec3.hpp"
+
 namespace rayface::polygon {
 namespace {
 
@@ -28,12 +30,12 @@ std::vector<Point> scaled_corners(std::span<const Point> vertices,
 
 /// Summed about a corner, not the origin, so that a distant face keeps its digits.
 Point area_normal(const std::vector<Point>& corners) {
-  Point sum{};
+  const auto corner = [&](std::size_t i) { return bit_cast<Vec3d>(corners[i]); };
+  Vec3d sum{};
   for (std::size_t i = 2; i < corners.size(); ++i) {
-    const Point part = cross(minus(corners[i - 1], corners[0]), minus(corners[i], corners[0]));
-    for (std::size_t axis = 0; axis < 3; ++axis) sum[axis] += part[axis];
+    sum = sum + cross(corner(i - 1) - corner(0), corner(i) - corner(0));
   }
-  return sum;
+  return bit_cast<Point>(sum);
 }
 
 }  // namespace

@@ -1,9 +1,8 @@
 #include "polygon/quad.hpp"
 
 #include <algorithm>
-#include <cmath>
 
-#include "polygon/vector.hpp"
+#include "kernels/math/vec3.hpp"
 
 namespace rayface::polygon {
 namespace {
@@ -15,13 +14,12 @@ constexpr double kBentShare = 1e-4;
 }  // namespace
 
 unsigned quad_cut_corner(const std::array<Point, 4>& corners, bool flip) {
-  const Point diagonal_02 = minus(corners[2], corners[0]);
-  const Point diagonal_13 = minus(corners[3], corners[1]);
-  const Point normal = cross(diagonal_02, diagonal_13);
+  const auto corner = [&](unsigned i) { return bit_cast<Vec3d>(corners[i % 4]); };
+  const Vec3d diagonal_02 = corner(2) - corner(0);
+  const Vec3d diagonal_13 = corner(3) - corner(1);
+  const Vec3d normal = cross(diagonal_02, diagonal_13);
   const auto turn_at = [&](unsigned i) {
-    const Point& corner = corners[i];
-    return dot(normal,
-               cross(minus(corners[(i + 1) % 4], corner), minus(corners[(i + 3) % 4], corner)));
+    return dot(normal, cross(corner(i + 1) - corner(i), corner(i + 3) - corner(i)));
   };
 
   // Each diagonal cuts off the two corners that it does not touch.
@@ -31,10 +29,9 @@ unsigned quad_cut_corner(const std::array<Point, 4>& corners, bool flip) {
   if (least_turn_13 <= 0) return 0;
 
   // Both diagonals are square to the normal, so this is how far 1-3 lies above 0-2, times |normal|.
-  const double rise = dot(normal, minus(corners[1], corners[0]));
-  const double size =
-      std::sqrt(std::max(dot(diagonal_02, diagonal_02), dot(diagonal_13, diagonal_13)));
-  return (flip ? -rise : rise) > kBentShare * size * std::sqrt(dot(normal, normal)) ? 1 : 0;
+  const double rise = dot(normal, corner(1) - corner(0));
+  const double size = std::max(length(diagonal_02), length(diagonal_13));
+  return (flip ? -rise : rise) > kBentShare * size * length(normal) ? 1 : 0;
 }
 
 }  // namespace rayface::polygon

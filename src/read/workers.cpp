@@ -1,13 +1,13 @@
 #include "read/workers.hpp"
 
-#include <oneapi/tbb/info.h>
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/task_arena.h>
 
-#include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
+
+#include "exec/threads.hpp"
 
 namespace rayface::read {
 
@@ -17,8 +17,7 @@ struct Workers::Arena : tbb::task_arena {
 
 Workers::Workers(unsigned threads) {
   if (threads == 1) return;
-  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-  arena_ = std::make_unique<Arena>(threads == 0 ? cores : std::min(threads, cores));
+  arena_ = std::make_unique<Arena>(thread_count(threads));
 }
 
 Workers::~Workers() = default;

@@ -4,9 +4,9 @@
 #include <map>
 #include <string>
 
+#include "kernels/math/vec3.hpp"
 #include "polygon/edge_balance.hpp"
 #include "polygon/triangulate.hpp"
-#include "polygon/vector.hpp"
 #include "rayface/mesh.hpp"
 #include "support/files.hpp"
 
@@ -36,8 +36,10 @@ TEST(SampleScenes, CubeAndRoomAreClosedAndFaceInward) {
     double volume = 0;
     for (std::size_t i = 0; i < triangles.size(); i += 3) {
       edges.add({&triangles[i], 3});
-      const auto corner = [&](std::size_t k) { return mesh.vertices[triangles[i + k]]; };
-      volume += polygon::dot(corner(0), polygon::cross(corner(1), corner(2))) / 6;
+      const auto corner = [&](std::size_t k) {
+        return bit_cast<Vec3d>(mesh.vertices[triangles[i + k]]);
+      };
+      volume += dot(corner(0), cross(corner(1), corner(2))) / 6;
     }
     EXPECT_TRUE(edges.is_closed()) << name;
     EXPECT_LT(volume, 0) << name;
