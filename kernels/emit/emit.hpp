@@ -65,11 +65,11 @@ RF_INLINE Mask<Real> is_near_edge(const Departure<Real>& from, Real least_weight
   return least_weight * from.thickness <= edge_bound * t.hair() * (lead * 0.25F);
 }
 
+/// The ray in a given direction. `climb` is its cosine to the normal, and at least kMinClimb.
 template <class Real>
-RF_INLINE Ray<Real> make_ray(const Departure<Real>& from) {
+RF_INLINE Ray<Real> make_ray(const Departure<Real>& from, const Vec3<Real>& direction, Real climb) {
   const Triangle<Real>& triangle = from.triangle;
-  const Vec3<Real> local = cosine_direction(from.direction_u, from.direction_v);
-  Ray<Real> ray{{}, around_normal(local, from.normal), triangle.hair() / local.z, from.source};
+  Ray<Real> ray{{}, direction, triangle.hair() / climb, from.source};
 
   const Real radial = sqrt(from.origin_u);
   Real toward_c = radial * from.origin_v;
@@ -93,6 +93,13 @@ RF_INLINE Ray<Real> make_ray(const Departure<Real>& from) {
     toward_c = select(ray.astray, fma(Real(1 / 3.0F) - toward_c, Real(pull), toward_c), toward_c);
     place_origin();
   }
+}
+
+/// The ray in the departure's own, cosine-weighted direction.
+template <class Real>
+RF_INLINE Ray<Real> make_ray(const Departure<Real>& from) {
+  const Vec3<Real> local = cosine_direction(from.direction_u, from.direction_v);
+  return make_ray(from, around_normal(local, from.normal), local.z);
 }
 
 /// The ray numbered `first`, or a packet from it on. Numbers past the last ray repeat that one.

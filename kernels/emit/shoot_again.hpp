@@ -14,11 +14,9 @@ RF_INLINE Vec3f step_across(const Facet& sliver) {
   return across * (sliver.triangle.hair() / 2 / max(length(across), 1e-30F));
 }
 
-/// It makes the ray anew, which is cheaper than keeping all rays for it.
 template <Method How>
-RF_COLD Side shoot_again(const SceneView& scene, const Samples& samples, Side emitter,
-                         std::uint64_t number, StackMemory<float>& memory) {
-  Ray<float> ray = emit<float>(scene.faces, samples, emitter, number);
+RF_INLINE Side trace_with_care(const SceneView& scene, Side emitter, Ray<float> ray,
+                               StackMemory<float>& memory) {
   // An astray origin may lie on a corner of a room, where it is neither in nor out. The ray is
   // tried from just either side. Inside it meets the kind of side that it left, and outside the
   // other.
@@ -32,6 +30,14 @@ RF_COLD Side shoot_again(const SceneView& scene, const Samples& samples, Side em
     if (attempt == 0 || merit(hit) > merit(best)) best = hit;
   }
   return best;
+}
+
+/// It makes the ray anew, which is cheaper than keeping all rays for it.
+template <Method How>
+RF_COLD Side shoot_again(const SceneView& scene, const Samples& samples, Side emitter,
+                         std::uint64_t number, StackMemory<float>& memory) {
+  const Ray<float> ray = emit<float>(scene.faces, samples, emitter, number);
+  return trace_with_care<How>(scene, emitter, ray, memory);
 }
 
 }  // namespace rayface
