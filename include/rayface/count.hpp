@@ -1,27 +1,17 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
 
+#include "rayface/query.hpp"
 #include "rayface/scene.hpp"
 
 namespace rayface {
 
-/// The most rays that one query may trace, over all faces.
-inline constexpr std::uint64_t kMaxRays = std::uint64_t{1} << 53;
-
-/// In the per-ray table: the ray met no face.
-inline constexpr std::int32_t kEscaped = -1;
 /// In the per-ray table: the face has no area, so the ray was not shot.
 inline constexpr std::int32_t kNotShot = -2;
-
-/// Told how many rays are done, out of how many. It is called on the query's own thread, about ten
-/// times a second and at the end. An exception that it throws ends the query and reaches the
-/// caller.
-using Progress = std::function<void(std::uint64_t done, std::uint64_t total)>;
 
 struct CountOptions {
   /// The rays that each face shoots: origins uniform over it, directions cosine-weighted.
@@ -32,20 +22,17 @@ struct CountOptions {
   Progress progress{};
   /// If set, is handed the rows × rays table of the face that each ray hit, in row-major pieces.
   std::function<void(std::span<const std::int32_t>)> per_ray{};
-};
-
-/// The kernel launches that traced a query's rays. All zero on the CPU.
-struct LaunchStats {
-  std::uint64_t launches = 0;
-  /// The largest extent of any of their grids along x, y and z.
-  std::array<std::uint32_t, 3> max_grid{};
+  /// With HitMode::all, rays pass through faces and are counted at each. `per_ray` must be empty.
+  HitMode hits = HitMode::first;
+  /// The faces that shoot. All faces block and receive.
+  FaceRange faces{};
 };
 
 /// Intersection counts, in columns with a row for each face. With two sides, row 2f is the front of
 /// face f and row 2f + 1 its back, and each receives only the rays that end on that side.
 struct Counts {
   bool two_sided = false;
-  /// The rays that the row shot: the sum of the next three columns.
+  /// The rays that the row shot: with HitMode::first, the sum of the next three columns.
   std::vector<std::uint64_t> rays;
   /// Where the row's own rays ended: on the front of a face, on the back of one, or nowhere.
   std::vector<std::uint64_t> hit_front, hit_back, escaped;

@@ -49,6 +49,9 @@ struct Mesh {
   std::vector<Material> material_library;
   /// The libraries that the file names but that were not found, as the file spells them.
   std::vector<std::string> missing_libraries;
+  /// If the faces are patches, the number of the face that each was cut from, in ascending order.
+  /// Where faces are coplanar, the patches of the smaller parent lie on top.
+  std::vector<std::uint32_t> parents;
 
   [[nodiscard]] std::size_t face_count() const { return face_starts.size() - 1; }
 

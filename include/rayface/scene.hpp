@@ -7,6 +7,7 @@
 #include <string>
 
 #include "rayface/mesh.hpp"
+#include "rayface/vectors.hpp"
 
 namespace rayface {
 
@@ -41,7 +42,8 @@ struct SceneOptions {
 
 class Tracer;
 
-/// A mesh made ready for rays on one back end. Prepare it once and query it many times.
+/// A mesh made ready for rays on one back end. Prepare it once and query it many times, from any
+/// number of threads at once.
 class Scene {
  public:
   /// Throws InputError for an invalid mesh, and DeviceError if `Backend::cuda` cannot be used.
@@ -50,7 +52,12 @@ class Scene {
   Scene& operator=(Scene&&) noexcept;
   ~Scene();
 
+  /// Gives each vertex a new place, from host memory. Queries then answer as a new scene would, but
+  /// the back end's memory is reused. No query may run meanwhile. If it throws, nothing has moved.
+  void move_vertices(const Vectors& vertices);
+
   [[nodiscard]] const Mesh& mesh() const { return mesh_; }
+  [[nodiscard]] const SceneOptions& options() const { return options_; }
   /// The area of each face in the mesh's own unit. A face of area 0 neither shoots nor blocks.
   [[nodiscard]] std::span<const double> areas() const;
   /// The back end that was taken: `cuda` or `cpu`.
@@ -65,6 +72,7 @@ class Scene {
 
  private:
   Mesh mesh_;
+  SceneOptions options_;
   std::unique_ptr<Tracer> tracer_;
 };
 

@@ -53,7 +53,8 @@ struct Text {
   [[nodiscard]] const std::string& operator[](std::size_t row) const { return names[of_row[row]]; }
 };
 
-using Cells = std::variant<Values<std::int64_t>, Values<std::uint64_t>, Values<double>, Text>;
+using Cells =
+    std::variant<Values<std::int64_t>, Values<std::uint64_t>, Values<double>, Text, Values<float>>;
 
 struct Column {
   std::string name;

@@ -39,6 +39,7 @@ struct Faces {
   // For each face.
   const std::uint32_t* first_triangle;  ///< With one more entry, for the end.
   const float* area;                    ///< 0 for a face that neither shoots nor blocks.
+  const float* whole_area;              ///< For a patch that of its parent, and otherwise `area`.
 
   // For each triangle, in the order of their faces.
   const std::uint32_t* slot;
@@ -59,7 +60,7 @@ struct Faces {
 
   /// Whether face `a` lies on top of face `b` where the two are coplanar and face the same way.
   [[nodiscard]] RF_INLINE bool lies_on(std::uint32_t a, std::uint32_t b) const {
-    return area[a] != area[b] ? area[a] < area[b] : a < b;
+    return whole_area[a] != whole_area[b] ? whole_area[a] < whole_area[b] : a < b;
   }
 };
 

@@ -51,37 +51,35 @@ struct Nearest {
   /// Where the ray stops, unless a contact stops it sooner.
   Real limit = FLT_MAX;
   Word<Real> doubts = 0U;
+
+  [[nodiscard]] RF_INLINE Nearest<float> of_ray(int i) const {
+    return {lane(distance, i), lane(side, i), lane(limit, i), lane(doubts, i)};
+  }
 };
 
-template <Method How, class Group, class Real, class Start>
-RF_INLINE Nearest<Real> find_nearest(const SceneView& scene, const Ray<Real>& ray, Start start,
-                                     Doubts<Real>& doubts) {
-  Nearest<Real> nearest;
-  nearest.doubts = select(ray.astray, Word<Real>(kMaxDoubts + 1), nearest.doubts);
-  const auto weigh = [&](const Crossing<Real>& next) {
-    const Mask<Real> contact = is_contact(next.distance, next.depth, ray.lead);
-    const Mask<Real> fresh = next.found && next.side != nearest.side;
-    const Mask<Real> wins = fresh && !contact && next.distance < nearest.distance;
-    const Real stop = next.distance + next.depth;
-    const Real lost_distance = select(wins, nearest.distance, next.distance);
-    const Word<Real> lost_side = select(wins, nearest.side, next.side);
-    nearest.distance = select(wins, next.distance, nearest.distance);
-    nearest.side = select(wins, next.side, nearest.side);
-    nearest.limit = select(fresh && !contact, min(stop, nearest.limit), nearest.limit);
+/// Takes note of one more crossing, which may be a `contact`.
+template <class Real>
+RF_INLINE void weigh(const Crossing<Real>& next, Mask<Real> contact, Nearest<Real>& nearest,
+                     Doubts<Real>& doubts) {
+  const Mask<Real> fresh = next.found && next.side != nearest.side;
+  const Mask<Real> wins = fresh && !contact && next.distance < nearest.distance;
+  const Real stop = next.distance + next.depth;
+  const Real lost_distance = select(wins, nearest.distance, next.distance);
+  const Word<Real> lost_side = select(wins, nearest.side, next.side);
+  nearest.distance = select(wins, next.distance, nearest.distance);
+  nearest.side = select(wins, next.side, nearest.side);
+  nearest.limit = select(fresh && !contact, min(stop, nearest.limit), nearest.limit);
 
-    const Mask<Real> doubtful = fresh && lost_distance <= nearest.limit;
-    if (!any(doubtful)) [[likely]] {
-      return;
-    }
-    const Real contact_stop = select(contact, stop, Real(kNoContact));
-    for_each_lane(doubtful, [&](int i) {
-      doubts[i][lane(nearest.doubts, i) % kMaxDoubts] = {lane(lost_distance, i),
-                                                         lane(contact_stop, i), lane(lost_side, i)};
-    });
-    nearest.doubts = select(doubtful, nearest.doubts + 1U, nearest.doubts);
-  };
-  for_each_crossing<How, Group>(scene, ray, nearest.limit, start, weigh);
-  return nearest;
+  const Mask<Real> doubtful = fresh && lost_distance <= nearest.limit;
+  if (!any(doubtful)) [[likely]] {
+    return;
+  }
+  const Real contact_stop = select(contact, stop, Real(kNoContact));
+  for_each_lane(doubtful, [&](int i) {
+    doubts[i][lane(nearest.doubts, i) % kMaxDoubts] = {lane(lost_distance, i),
+                                                       lane(contact_stop, i), lane(lost_side, i)};
+  });
+  nearest.doubts = select(doubtful, nearest.doubts + 1U, nearest.doubts);
 }
 
 /// The best, by the coplanar rule, of the sides of slots that it is shown.
@@ -99,14 +97,9 @@ struct Tie {
 template <Method How>
 RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& ray,
                                       StackMemory<float>& memory) {
-  const auto from_root = [&](const BoxRay<float>& box_ray) {
-    Stack<float> stack(memory);
-    stack.offer(scene.tree.root, box_ray);
-    return stack;
-  };
   float limit = FLT_MAX;
   Tie tie;
-  const auto weigh = [&](const Crossing<float>& next) {
+  const auto meet = [&](const Crossing<float>& next) {
     if (is_contact(next.distance, next.depth, ray.lead) &&
         !contact_blocks(scene.faces, ray.source, next.side, next.distance / ray.lead - 1)) {
       return;
@@ -116,7 +109,7 @@ RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& 
   };
   for (int walk = 0; walk < 2; ++walk) {
     tie = {};
-    for_each_crossing<How, Alone>(scene, ray, limit, from_root, weigh);
+    for_each_crossing<How, Alone>(scene, ray, limit, from_root(scene.tree.root, memory), meet);
   }
   return tie.winner;
 }
@@ -145,23 +138,28 @@ RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> 
 /// `first_hit_in_two_walks`.
 inline constexpr Side kUnsettled = kNoSide - 1;
 
-/// For each ray, the side of the face on which it ends, kNoSide or kUnsettled.
+/// The side of the face on which a ray ends, kNoSide or kUnsettled.
+RF_INLINE Side conclude(const Faces& faces, Side source, float lead, const Nearest<float>& nearest,
+                        Array<Doubt, kMaxDoubts>& doubts) {
+  if (nearest.doubts == 0)
+    return nearest.side == kNoSide ? kNoSide : face_side(faces, nearest.side);
+  return nearest.doubts <= kMaxDoubts ? settle(faces, source, lead, nearest, doubts) : kUnsettled;
+}
+
+/// For each ray that leaves a face, the side of the face on which it ends, kNoSide or kUnsettled.
 template <Method How, class Group, class Real, class Start>
 RF_INLINE Array<Side, kLanes<Real>> first_hits(const SceneView& scene, const Ray<Real>& ray,
                                                Start start) {
   Doubts<Real> doubts;
-  const Nearest<Real> all = find_nearest<How, Group>(scene, ray, start, doubts);
+  Nearest<Real> all;
+  all.doubts = select(ray.astray, Word<Real>(kMaxDoubts + 1), all.doubts);
+  for_each_crossing<How, Group>(scene, ray, all.limit, start, [&](const Crossing<Real>& next) {
+    weigh(next, is_contact(next.distance, next.depth, ray.lead), all, doubts);
+  });
   Array<Side, kLanes<Real>> hits;
   for (int i = 0; i < kLanes<Real>; ++i) {
-    const Nearest<float> one{lane(all.distance, i), lane(all.side, i), lane(all.limit, i),
-                             lane(all.doubts, i)};
-    if (one.doubts == 0) {
-      hits[i] = one.side == kNoSide ? kNoSide : face_side(scene.faces, one.side);
-    } else if (one.doubts <= kMaxDoubts) {
-      hits[i] = settle(scene.faces, lane(ray.source, i), lane(ray.lead, i), one, doubts[i]);
-    } else {
-      hits[i] = kUnsettled;
-    }
+    hits[i] =
+        conclude(scene.faces, lane(ray.source, i), lane(ray.lead, i), all.of_ray(i), doubts[i]);
   }
   return hits;
 }

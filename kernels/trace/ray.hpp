@@ -14,7 +14,7 @@ struct Ray {
   /// How far behind its origin the ray starts: a hair below the surface that it leaves, so that
   /// no rounding hides what touches that surface. Distances count from the start.
   Real lead;
-  /// The side of the slot that the ray leaves.
+  /// The side of the slot that the ray leaves, or kNoSide for a ray of the caller's own.
   Word<Real> source;
   /// The source is too thin for float to put the origin inside it.
   Mask<Real> astray{false};

@@ -10,8 +10,8 @@ namespace rayface {
 /// Calls `visit(Crossing)` for each triangle but its source that the ray crosses from its start up
 /// to `limit`, in any order and perhaps twice. Distances count from the start, and `visit` may
 /// lower the limit. The walk begins with the Stack that `start(BoxRay)` returns.
-template <Method How, class Group, class Real, class Start, class Visit>
-RF_INLINE void for_each_crossing(const SceneView& scene, const Ray<Real>& ray, const Real& limit,
+template <Method How, class Group, class View, class Real, class Start, class Visit>
+RF_INLINE void for_each_crossing(const View& scene, const Ray<Real>& ray, const Real& limit,
                                  Start start, Visit visit) {
   const FaceRay<Real> face_ray(ray);
   const Real lead = ray.lead;

@@ -34,12 +34,13 @@ struct NothingBelow {
 template <class Real, class Below = NothingBelow>
 class Stack {
  public:
-  RF_INLINE explicit Stack(StackMemory<Real>& memory, Below below = {})
-      : memory_(memory), below_(below) {}
+  template <int Capacity>
+  RF_INLINE explicit Stack(Array<Pending<Real>, Capacity>& memory, Below below = {})
+      : memory_(memory.items), below_(below) {}
 
   RF_INLINE void push_if(bool wanted, Link link, Real distance) {
     // A packet writes in any case, to spare a branch that the CPU could not predict.
-    if (wanted || kLanes < Real >> 1) memory_[size_] = {distance, link};
+    if (wanted || kLanes<Real> != 1) memory_[size_] = {distance, link};
     if (wanted) ++size_;
   }
 
@@ -61,9 +62,19 @@ class Stack {
   }
 
  private:
-  StackMemory<Real>& memory_;
+  Pending<Real>* memory_;
   int size_ = 0;
   Below below_;
 };
+
+/// Starts a walk at a tree's root, as `for_each_crossing` asks.
+template <class Real, int Capacity>
+RF_INLINE auto from_root(const Branch& root, Array<Pending<Real>, Capacity>& memory) {
+  return [&](const BoxRay<Real>& ray) {
+    Stack<Real> stack(memory);
+    stack.offer(root, ray);
+    return stack;
+  };
+}
 
 }  // namespace rayface

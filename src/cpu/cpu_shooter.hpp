@@ -17,43 +17,62 @@ namespace rayface {
 void tally_run(const CountTally& tally, Side emitter, const Index<2>& item,
                std::span<const Side> hits);
 
-/// Traces volleys on the CPU. They are planned as on the GPU, with a run in place of a block.
+/// Traces rays on the CPU. query/shooters.hpp has the contract.
 class CpuShooter : public HostExecutor {
  public:
-  explicit CpuShooter(TraceRun* trace_run) : trace_run_(trace_run) {}
+  /// The most rays in a run.
+  static constexpr std::uint32_t kMaxRun = 4096;
+
+  explicit CpuShooter(InstructionSet instructions) : instructions_(instructions) {}
+
+  [[nodiscard]] InstructionSet instructions() const { return instructions_; }
 
   template <class Tally>
   void shoot(const Volley& volley, Method method, const Tally& tally,
              const VolleyProgress& progress) const {
-    const std::uint64_t cost = relative_ray_cost(volley.scene.faces.pair_count, method);
-    const Block block{1, static_cast<std::uint32_t>(std::max<std::uint64_t>(kMaxRun / cost, 16))};
-    const DeviceLimits limits{kMaxRun, {1, kMaxRun, 1}, {kMaxGridExtent, kMaxGridExtent, 1}, 0};
-    const Plan<2> plan({volley.emitters, volley.rays}, block, limits, {"shoot", kMaxRun, 0});
-    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    const auto trace_copy = trace_run_for(instructions_);
+    const std::uint32_t length =
+        run_length(relative_ray_cost(volley.scene.faces.pair_count, method));
+    const auto run_from = [&](const Index<2>& item) {
+      const Run run{volley.emitter(item[0]), volley.first_ray + item[1],
+                    static_cast<std::uint32_t>(min<std::uint64_t>(length, volley.rays - item[1]))};
+      if (run.emitter == kNoSide) return;
+      std::array<Side, kMaxRun> hits;
+      trace_copy(volley, method, run, hits.data());
+      tally_run(tally, run.emitter, item, {hits.data(), run.rays});
+    };
+    trace<2>({volley.emitters, volley.rays}, {1, length}, run_from, progress);
+  }
 
-    const auto run_launch = [&](const Launch<2>& launch) {
+  /// The rays for a run, where `ray_cost` is as `relative_ray_cost` gives it.
+  [[nodiscard]] static std::uint32_t run_length(std::uint64_t ray_cost) {
+    return static_cast<std::uint32_t>(std::max<std::uint64_t>(kMaxRun / ray_cost, 16));
+  }
+
+  /// Covers a domain as the GPU does, with one thread's run of rays in place of a block.
+  /// `run_from(Index)` is given the first item of each.
+  template <int Rank, class RunFrom>
+  static void trace(Index<Rank> domain, Block run, RunFrom run_from,
+                    const VolleyProgress& progress) {
+    const DeviceLimits limits{
+        kMaxRun, {kMaxRun, kMaxRun, kMaxRun}, {kMaxGridExtent, kMaxGridExtent, 1}, 0};
+    const auto run_launch = [&](const Launch<Rank>& launch) {
       tbb::parallel_for(std::uint64_t{0}, launch.grid.blocks(), [&](std::uint64_t i) {
         const Grid place{static_cast<std::uint32_t>(i / launch.grid.y),
                          static_cast<std::uint32_t>(i % launch.grid.y)};
-        const Index<2> item = launch.window.item(place, block, {0, 0, 0});
-        const Run run{
-            volley.emitter(item[0]), volley.first_ray + item[1],
-            static_cast<std::uint32_t>(min<std::uint64_t>(block.y, volley.rays - item[1]))};
-        if (run.emitter == kNoSide) return;
-        std::array<Side, kMaxRun> hits;
-        trace_run_(volley, method, run, hits.data());
-        tally_run(tally, run.emitter, item, {hits.data(), run.rays});
+        const Index<Rank> item = launch.window.item(place, run, {0, 0, 0});
+        if (launch.window.contains(item)) run_from(item);
       });
     };
-    run_paced(plan, {64 * threads, 4 * threads}, run_launch, progress);
+    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    run_paced(Plan<Rank>(domain, run, limits, {"trace", kMaxRun, 0}), {64 * threads, 4 * threads},
+              run_launch, progress);
   }
 
   [[nodiscard]] static LaunchStats launch_stats() { return {}; }
 
  private:
-  static constexpr std::uint32_t kMaxRun = 4096;
-
-  TraceRun* trace_run_;
+  InstructionSet instructions_;
 };
 
 }  // namespace rayface

@@ -1,9 +1,6 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "cpu/cpu_shooter.hpp"
-#include "exec/threads.hpp"
-#include "factors/back_ends.hpp"
-#include "query/count_hits.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {
@@ -11,31 +8,31 @@ namespace {
 
 class CpuTracer final : public Tracer {
  public:
-  CpuTracer(const TriangulatedMesh& input, const SceneOptions& options) {
-    HostExecutor executor;
-    scene_ = prepare(executor, input, options);
+  CpuTracer(const TriangulatedMesh& input, const SceneOptions& options)
+      : threads_(thread_count(options.threads)) {
+    replace(input, options);
   }
 
   [[nodiscard]] Backend backend() const override { return Backend::cpu; }
   [[nodiscard]] const PreparedScene& prepared() const override { return scene_; }
 
   [[nodiscard]] std::string device_name() const override {
-    const unsigned count = thread_count(threads);
-    return fmt::format("{} thread{}, {}", count, count == 1 ? "" : "s", instructions_.name);
+    return fmt::format("{} thread{}, {}", threads_, threads_ == 1 ? "" : "s",
+                       name_of(instructions_));
   }
 
-  [[nodiscard]] Counts count(const CountOptions& options) const override {
-    CpuShooter shooter(instructions_.trace_run);
-    return count_hits(shooter, scene_, options);
+  void replace(const TriangulatedMesh& input, const SceneOptions& options) override {
+    HostExecutor executor;
+    scene_ = prepare(executor, input, options);
   }
 
-  [[nodiscard]] ViewFactors view_factors(const Mesh& mesh,
-                                         const ViewFactorOptions& options) const override {
-    CpuShooter shooter(instructions_.trace_run);
-    return view_factors_on(shooter, mesh, scene_, options);
+  void lend_shooter(const std::function<void(AnyShooter)>& use) const override {
+    CpuShooter shooter(instructions_);
+    use(&shooter);
   }
 
  private:
+  unsigned threads_;
   InstructionSet instructions_ = instruction_sets().front();
   PreparedScene scene_;
 };

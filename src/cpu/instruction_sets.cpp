@@ -1,4 +1,4 @@
-#include "cpu/trace_run.hpp"
+#include "cpu/instruction_sets.hpp"
 
 namespace rayface {
 
@@ -10,11 +10,16 @@ std::vector<InstructionSet> instruction_sets() {
                     __builtin_cpu_supports("bmi2");
   const bool avx512 = __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512dq") &&
                       __builtin_cpu_supports("avx512bw");
-  if (avx2 && avx512) sets.push_back({"AVX-512", trace_run_avx512});
-  if (avx2) sets.push_back({"AVX2", trace_run_avx2});
+  if (avx2 && avx512) sets.push_back(InstructionSet::avx512);
+  if (avx2) sets.push_back(InstructionSet::avx2);
 #endif
-  sets.push_back({"baseline instructions", trace_run_baseline});
+  sets.push_back(InstructionSet::baseline);
   return sets;
+}
+
+const char* name_of(InstructionSet set) {
+  if (set == InstructionSet::avx512) return "AVX-512";
+  return set == InstructionSet::avx2 ? "AVX2" : "baseline instructions";
 }
 
 }  // namespace rayface

@@ -1,4 +1,3 @@
-// Compiled once for each instruction set, with RAYFACE_TRACE_RUN naming the copy.
 #include "cpu/trace_run.hpp"
 
 #include "cpu/packet.hpp"
@@ -39,14 +38,16 @@ RF_INLINE void trace_packets(const Volley& volley, const Run& run, Side* hits) {
 
 }  // namespace
 
-// Flattened, so that no helper is left as a symbol that another copy could link to.
-[[gnu::flatten]] void RAYFACE_TRACE_RUN(const Volley& volley, Method method, const Run& run,
-                                        Side* hits) {
+template <InstructionSet>
+[[gnu::flatten]] void trace_run(const Volley& volley, Method method, const Run& run, Side* hits) {
   if (method == Method::bvh) {
     trace_packets<Method::bvh>(volley, run, hits);
   } else {
     trace_packets<Method::brute>(volley, run, hits);
   }
 }
+
+template void trace_run<InstructionSet::RAYFACE_INSTRUCTIONS>(const Volley&, Method, const Run&,
+                                                              Side*);
 
 }  // namespace rayface

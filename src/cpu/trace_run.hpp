@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
+#include "cpu/instruction_sets.hpp"
 #include "kernels/emit/volley.hpp"
 
 namespace rayface {
@@ -15,17 +15,11 @@ struct Run {
 };
 
 /// Writes the side on which each ray of the run ends to `hits`.
-using TraceRun = void(const Volley& volley, Method method, const Run& run, Side* hits);
+template <InstructionSet>
+void trace_run(const Volley& volley, Method method, const Run& run, Side* hits);
 
-/// trace_run.cpp is compiled once for each of these.
-TraceRun trace_run_baseline, trace_run_avx2, trace_run_avx512;
-
-struct InstructionSet {
-  const char* name;
-  TraceRun* trace_run;
-};
-
-/// Those that this processor has, the fastest first. All give the same hits.
-[[nodiscard]] std::vector<InstructionSet> instruction_sets();
+inline auto* trace_run_for(InstructionSet instructions) {
+  return compiled_for(instructions, [](auto set) { return &trace_run<set>; });
+}
 
 }  // namespace rayface

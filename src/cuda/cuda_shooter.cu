@@ -4,7 +4,6 @@
 
 #include "kernels/cuda/factor_tally.cuh"
 #include "kernels/cuda/shoot.cuh"
-#include "launch/pace.hpp"
 
 namespace rayface {
 namespace {
@@ -60,13 +59,6 @@ Block block_for(std::uint64_t rays) {
   return {1, static_cast<std::uint32_t>(warps * kWarpSize)};
 }
 
-Pace pace_for(const Device& device, Block block, std::uint64_t ray_cost) {
-  // A multiprocessor traces this many rays through a tree in 3 ms, or in 0.1 s in a tangle.
-  constexpr std::uint64_t kFirstRays = 1U << 17;
-  const auto processors = static_cast<std::uint64_t>(device.multiprocessors);
-  return {processors * kFirstRays / block.threads() / ray_cost, processors};
-}
-
 }  // namespace
 
 template <class Tally>
@@ -75,19 +67,12 @@ void CudaShooter::shoot(const Volley& volley, Method method, const Tally& tally,
   const bool with_tree = method == Method::bvh;
   const Kernel kernel{
       "shoot", with_tree ? shoot_kernel<Method::bvh, Tally> : shoot_kernel<Method::brute, Tally>};
-  const Block block = block_for(volley.rays);
-
   OutlookWindow outlooks(*this, volley);
-  const auto run_launch = [&](const Launch<2>& now) {
+  const auto enqueue = [&](const Launch<2>& now) {
     launch(kernel, now, volley, with_tree ? outlooks.of(now) : nullptr, tally);
-    synchronize();
-    ++stats_.launches;
-    stats_.max_grid = {std::max(stats_.max_grid[0], now.grid.x),
-                       std::max(stats_.max_grid[1], now.grid.y), 1};
   };
-  const std::uint64_t cost = relative_ray_cost(volley.scene.faces.pair_count, method);
-  run_paced(plan(kernel, {volley.emitters, volley.rays}, block), pace_for(device(), block, cost),
-            run_launch, progress);
+  trace(kernel, {volley.emitters, volley.rays}, block_for(volley.rays),
+        relative_ray_cost(volley.scene.faces.pair_count, method), enqueue, progress);
 }
 
 template void CudaShooter::shoot(const Volley&, Method, const CountTally&, const VolleyProgress&);

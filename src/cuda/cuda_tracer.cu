@@ -1,6 +1,4 @@
 #include "cuda/cuda_shooter.cuh"
-#include "factors/back_ends.hpp"
-#include "query/count_hits.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {
@@ -23,15 +21,17 @@ class CudaTracer final : public Tracer {
   [[nodiscard]] std::string device_name() const override { return device_.name; }
   [[nodiscard]] const PreparedScene& prepared() const override { return scene_; }
 
-  [[nodiscard]] Counts count(const CountOptions& options) const override {
-    CudaShooter shooter(device_, pool_);
-    return count_hits(shooter, scene_, options);
+  /// The pool keeps the builder's scratch and the old scene's memory, for the next time.
+  void replace(const TriangulatedMesh& input, const SceneOptions& options) override {
+    select_device(device_);
+    PreparedScene next = prepare(executor_, input, options);
+    executor_.synchronize();
+    scene_ = std::move(next);
   }
 
-  [[nodiscard]] ViewFactors view_factors(const Mesh& mesh,
-                                         const ViewFactorOptions& options) const override {
+  void lend_shooter(const std::function<void(AnyShooter)>& use) const override {
     CudaShooter shooter(device_, pool_);
-    return view_factors_on(shooter, mesh, scene_, options);
+    use(&shooter);
   }
 
  private:

@@ -1,1 +1,1 @@
-target_sources(rayface PRIVATE host_executor.cpp)
+target_sources(rayface PRIVATE host_executor.cpp host_pages.cpp)

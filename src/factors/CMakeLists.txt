@@ -1,5 +1,5 @@
 target_sources(rayface PRIVATE
   batches.cpp budget.cpp cpu_factors.cpp cpu_sorts.cpp layout.cpp selection.cpp view_factors.cpp)
 if(RAYFACE_CUDA)
-  target_sources(rayface PRIVATE cuda_factors.cu cuda_sorts.cu host_pages.cpp)
+  target_sources(rayface PRIVATE cuda_factors.cu cuda_sorts.cu)
 endif()

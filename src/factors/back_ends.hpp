@@ -1,13 +1,10 @@
 // The `view_factors` query as it is compiled for each back end.
 #pragma once
 
+#include "query/shooters.hpp"
 #include "rayface/view_factors.hpp"
 
 namespace rayface {
-
-class CpuShooter;
-class CudaShooter;
-struct PreparedScene;
 
 /// The keys in a batch: few enough for the cache on the CPU, and enough to fill a GPU.
 inline constexpr std::size_t kCpuBatchCapacity = std::size_t{1} << 21;

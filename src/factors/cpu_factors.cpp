@@ -7,9 +7,7 @@ namespace rayface {
 
 ViewFactors view_factors_on(CpuShooter& shooter, const Mesh& mesh, const PreparedScene& scene,
                             const ViewFactorOptions& options, std::size_t batch_capacity) {
-  return factors::estimate_view_factors(
-      shooter, mesh, scene, options, batch_capacity,
-      [](auto buffer) { return factors::adopt(std::move(buffer)); });
+  return factors::estimate_view_factors(shooter, mesh, scene, options, batch_capacity);
 }
 
 }  // namespace rayface

@@ -1,5 +1,5 @@
 // The `view_factors` query, for either back end: rays become hits, hits become exchange areas, and
-// those become factors. query/count_hits.hpp says what a shooter is.
+// those become factors. query/shooters.hpp says what a shooter is.
 #pragma once
 
 #include <chrono>
@@ -83,14 +83,14 @@ FactorRows hits_to_factors(Executor& executor, Hits& hits, const Layout& layout,
   return make_factor_rows(executor, shares, strands, report);
 }
 
-/// Fills in the matrix of `result`. `to_host(Buffer<T>)` returns Values<T>.
-template <class Executor, class ToHost>
-void fetch(Executor& executor, FactorRows rows, ToHost to_host, ViewFactors& result) {
+/// Fills in the matrix of `result`.
+template <class Executor>
+void fetch(Executor& executor, FactorRows rows, ViewFactors& result) {
   const std::vector<std::uint32_t> starts = download(executor, rows.starts);
   result.row_starts.assign(starts.begin(), starts.end());
-  result.columns = to_host(std::move(rows.columns));
-  result.factors = to_host(std::move(rows.factors));
-  result.errors = to_host(std::move(rows.errors));
+  result.columns = to_host(executor, std::move(rows.columns));
+  result.factors = to_host(executor, std::move(rows.factors));
+  result.errors = to_host(executor, std::move(rows.errors));
   const auto fetch_sink = [&](Sink sink) {
     const std::size_t first = static_cast<std::size_t>(sink) * result.size();
     return FactorColumn{download(executor, rows.sink_factors.data() + first, result.size()),
@@ -101,10 +101,9 @@ void fetch(Executor& executor, FactorRows rows, ToHost to_host, ViewFactors& res
 }
 
 /// `batch_capacity` trades memory against overhead, and does not change the result.
-template <class Shooter, class ToHost>
+template <class Shooter>
 ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const PreparedScene& scene,
-                                  const ViewFactorOptions& options, std::size_t batch_capacity,
-                                  ToHost to_host) {
+                                  const ViewFactorOptions& options, std::size_t batch_capacity) {
   LapTimer timer;
   ViewFactors result;
   ViewFactorReport& report = result.report;
@@ -120,17 +119,10 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
   result.names = std::move(layout.names);
   result.areas.assign(layout.areas.view().begin(), layout.areas.view().end());
   result.rays = std::move(hits.rays);
-  fetch(shooter, std::move(rows), to_host, result);
+  fetch(shooter, std::move(rows), result);
   report.received_back = download(shooter, hits.received_back);
   report.fetch_seconds = timer.lap();
   return result;
-}
-
-/// Hands an array in host memory to a result.
-template <class T>
-Values<T> adopt(Buffer<T> buffer) {
-  const std::span<const T> items(buffer.data(), buffer.size());
-  return Values<T>::share(items, std::make_shared<Buffer<T>>(std::move(buffer)));
 }
 
 }  // namespace rayface::factors

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "exec/transfer.hpp"
 #include "factors/layout.hpp"
 #include "factors/matrix.hpp"
-#include "factors/transfer.hpp"
 
 namespace rayface::factors {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exec/transfer.hpp"
 #include "factors/batches.hpp"
 #include "factors/compress_cells.hpp"
 #include "factors/compress_keys.hpp"
 #include "factors/interleaved_table.hpp"
 #include "factors/stack.hpp"
-#include "factors/transfer.hpp"
 #include "query/volleys.hpp"
 #include "sampling/sample_table.hpp"
 #include "scene/prepared.hpp"

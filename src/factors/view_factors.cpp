@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "exec/threads.hpp"
+#include "factors/back_ends.hpp"
 #include "factors/balance.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
@@ -50,8 +50,9 @@ ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options) {
   if (scene.mesh().blocker_count >= scene.mesh().face_count()) {
     throw InputError("the mesh has nothing but blockers");
   }
-  const Tracer& tracer = scene.tracer();
-  return with_threads(tracer.threads, [&] { return tracer.view_factors(scene.mesh(), options); });
+  return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
+    return view_factors_on(shooter, scene.mesh(), prepared, options);
+  });
 }
 
 }  // namespace rayface

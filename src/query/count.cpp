@@ -2,8 +2,7 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include "exec/host_executor.hpp"
-#include "exec/threads.hpp"
+#include "cpu/cpu_shooter.hpp"
 #include "query/count_hits.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
@@ -24,8 +23,9 @@ Counts count(const Scene& scene, const CountOptions& options) {
     throw InputError(fmt::format("{} rays from each of {} surfaces is past the limit of {} in all",
                                  options.rays, rows, kMaxRays));
   }
-  const Tracer& tracer = scene.tracer();
-  return with_threads(tracer.threads, [&] { return tracer.count(options); });
+  return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
+    return count_hits(shooter, prepared, options);
+  });
 }
 
 }  // namespace rayface

@@ -1,5 +1,4 @@
-// The `count` query, for either back end. A *shooter* is an executor that can also trace a volley:
-// `shoot(volley, method, tally, progress)`, and `launch_stats()`.
+// The `count` query, for either back end.
 #pragma once
 
 #include <tbb/task_group.h>
@@ -10,7 +9,9 @@
 
 #include "exec/host_executor.hpp"
 #include "kernels/tally/count_tally.hpp"
+#include "query/shooters.hpp"
 #include "query/volleys.hpp"
+#include "rayface/count.hpp"
 #include "sampling/sample_table.hpp"
 #include "scene/prepared.hpp"
 
@@ -124,5 +125,7 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   counts.launch_stats = shooter.launch_stats();
   return counts;
 }
+
+extern template Counts count_hits(CudaShooter&, const PreparedScene&, const CountOptions&);
 
 }  // namespace rayface

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "kernels/emit/volley.hpp"
-#include "rayface/count.hpp"
+#include "rayface/query.hpp"
 
 namespace rayface {
 

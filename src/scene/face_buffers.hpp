@@ -23,6 +23,8 @@ struct TriangulatedMesh {
 struct FaceBuffers {
   Buffer<std::uint32_t> first_triangle;
   Buffer<float> area;
+  /// Empty unless the faces are patches.
+  Buffer<float> whole_area;
   Buffer<std::uint32_t> slot;
   Buffer<std::uint32_t> area_before;
   Buffer<TrianglePair> pairs;
@@ -33,6 +35,7 @@ struct FaceBuffers {
             static_cast<std::uint32_t>(pairs.size()),
             first_triangle.data(),
             area.data(),
+            whole_area.size() > 0 ? whole_area.data() : area.data(),
             slot.data(),
             area_before.data(),
             pairs.data(),
@@ -40,8 +43,8 @@ struct FaceBuffers {
   }
 
   [[nodiscard]] std::size_t bytes() const {
-    return first_triangle.bytes() + area.bytes() + slot.bytes() + area_before.bytes() +
-           pairs.bytes() + normal.bytes();
+    return first_triangle.bytes() + area.bytes() + whole_area.bytes() + slot.bytes() +
+           area_before.bytes() + pairs.bytes() + normal.bytes();
   }
 };
 

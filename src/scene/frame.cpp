@@ -65,7 +65,9 @@ Frame fit_frame(const Mesh& mesh) {
   const double reach = kBulkReach * (spread > 0 ? spread : full.half_size());
   const Vec3d margin = splat(std::max(reach, full.half_size() / kMaxOutlier));
   const Extent bulk{upper(full.low, middle - margin), lower(full.high, middle + margin)};
-  return {(bulk.low + bulk.high) * 0.5, bulk.half_size() > 0 ? bulk.half_size() : 1};
+  const Vec3d centre = (bulk.low + bulk.high) * 0.5;
+  const double unit = bulk.half_size() > 0 ? bulk.half_size() : 1;
+  return {centre, unit, largest(upper(full.high - centre, centre - full.low)) / unit};
 }
 
 }  // namespace rayface

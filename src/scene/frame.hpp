@@ -1,21 +1,9 @@
 #pragma once
 
-#include "kernels/math/vec3.hpp"
+#include "kernels/geometry/frame.hpp"
 #include "rayface/mesh.hpp"
 
 namespace rayface {
-
-/// The coordinates in which rays are traced: the bulk of the mesh spans -1 to 1. Float then serves
-/// a mesh in any unit and at any distance from its origin.
-struct Frame {
-  Vec3d centre;
-  /// The length, in the mesh, that becomes 1.
-  double unit;
-
-  [[nodiscard]] RF_INLINE Vec3d to_frame(const Vec3d& point) const {
-    return (point - centre) * (1 / unit);
-  }
-};
 
 /// The frame of a valid mesh. A huge ground plane or a stray face lies outside its bulk.
 [[nodiscard]] Frame fit_frame(const Mesh& mesh);

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -15,13 +16,20 @@
 namespace rayface {
 namespace {
 
-std::unique_ptr<Tracer> make_tracer(const Mesh& mesh, const SceneOptions& options) {
-  validate(mesh);
-  const bool all_triangles = mesh.corners.size() == 3 * mesh.face_count();
-  const auto cut = all_triangles ? std::vector<std::uint32_t>() : triangulate(mesh, options.flip);
-  const TriangulatedMesh input{mesh, all_triangles ? mesh.corners : cut, fit_frame(mesh),
-                               options.flip};
-  if (prefers_gpu(mesh.face_count(), options)) {
+/// Hands the mesh to `prepare`, checked and cut into triangles.
+template <class Prepare>
+void triangulate_for(const Mesh& mesh, const SceneOptions& options, const Prepare& prepare) {
+  with_threads(options.threads, [&] {
+    validate(mesh);
+    const bool all_triangles = mesh.corners.size() == 3 * mesh.face_count();
+    const auto cut = all_triangles ? std::vector<std::uint32_t>() : triangulate(mesh, options.flip);
+    prepare(
+        TriangulatedMesh{mesh, all_triangles ? mesh.corners : cut, fit_frame(mesh), options.flip});
+  });
+}
+
+std::unique_ptr<Tracer> make_tracer(const TriangulatedMesh& input, const SceneOptions& options) {
+  if (prefers_gpu(input.mesh.face_count(), options)) {
     try {
       return make_cuda_tracer(input, options);
     } catch (const DeviceError& error) {
@@ -45,10 +53,26 @@ bool prefers_gpu(std::uint64_t faces, const SceneOptions& options) {
          kRaysPerCudaStart * thread_count(options.threads);
 }
 
-Scene::Scene(Mesh mesh, const SceneOptions& options)
-    : mesh_(std::move(mesh)),
-      tracer_(with_threads(options.threads, [&] { return make_tracer(mesh_, options); })) {
-  tracer_->threads = options.threads;
+Scene::Scene(Mesh mesh, const SceneOptions& options) : mesh_(std::move(mesh)), options_(options) {
+  triangulate_for(mesh_, options_,
+                  [&](const auto& input) { tracer_ = make_tracer(input, options_); });
+}
+
+void Scene::move_vertices(const Vectors& vertices) {
+  if (vertices.count != mesh_.vertices.size()) {
+    throw InputError(fmt::format("the mesh has {} vertices, but {} were given",
+                                 mesh_.vertices.size(), vertices.count));
+  }
+  std::vector<Point> others(vertices.count);
+  for (std::size_t i = 0; i < others.size(); ++i) others[i] = vertices[i];
+  // Swapping the elements keeps references into the mesh valid.
+  std::ranges::swap_ranges(others, mesh_.vertices);
+  try {
+    triangulate_for(mesh_, options_, [&](const auto& input) { tracer_->replace(input, options_); });
+  } catch (...) {
+    std::ranges::swap_ranges(others, mesh_.vertices);
+    throw;
+  }
 }
 
 Scene::Scene(Scene&&) noexcept = default;

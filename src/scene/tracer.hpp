@@ -1,15 +1,18 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
-#include "rayface/count.hpp"
-#include "rayface/view_factors.hpp"
+#include "exec/threads.hpp"
+#include "query/shooters.hpp"
+#include "rayface/scene.hpp"
 #include "scene/prepared.hpp"
 
 namespace rayface {
 
-/// A prepared scene on one back end, with a function for each query.
+/// A back end, and the scene that it has prepared.
 class Tracer {
  public:
   Tracer() = default;
@@ -21,12 +24,11 @@ class Tracer {
   [[nodiscard]] virtual std::string device_name() const = 0;
   [[nodiscard]] virtual const PreparedScene& prepared() const = 0;
 
-  [[nodiscard]] virtual Counts count(const CountOptions& options) const = 0;
-  [[nodiscard]] virtual ViewFactors view_factors(const Mesh& mesh,
-                                                 const ViewFactorOptions& options) const = 0;
+  /// Takes another mesh. If it throws, the last one stays.
+  virtual void replace(const TriangulatedMesh& input, const SceneOptions& options) = 0;
 
-  /// As SceneOptions has it. Queries are called within `with_threads`.
-  unsigned threads = 0;
+  /// Calls `use` with a shooter of its own, so that queries can run side by side.
+  virtual void lend_shooter(const std::function<void(AnyShooter)>& use) const = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Tracer> make_cpu_tracer(const TriangulatedMesh& input,
@@ -35,5 +37,16 @@ class Tracer {
 /// Throws DeviceError if the card cannot be used.
 [[nodiscard]] std::unique_ptr<Tracer> make_cuda_tracer(const TriangulatedMesh& input,
                                                        const SceneOptions& options);
+
+/// Returns `query(shooter, prepared scene)`, run on the scene's back end and within its threads.
+template <class Query>
+auto run_query(const Scene& scene, const Query& query) {
+  const Tracer& tracer = scene.tracer();
+  std::optional<std::invoke_result_t<Query, CpuShooter&, const PreparedScene&>> result;
+  const auto run = [&](auto* shooter) { result.emplace(query(*shooter, tracer.prepared())); };
+  with_threads(scene.options().threads,
+               [&] { tracer.lend_shooter([&](AnyShooter shooter) { std::visit(run, shooter); }); });
+  return std::move(*result);
+}
 
 }  // namespace rayface

@@ -77,11 +77,19 @@ void validate_labels(const Labels& labels, std::size_t faces, std::string_view k
   }
 }
 
+void validate_parents(const Mesh& mesh) {
+  if (mesh.parents.empty()) return;
+  if (mesh.parents.size() != mesh.face_count() || !std::ranges::is_sorted(mesh.parents)) {
+    throw InputError("the mesh's parents must be one for each face, in ascending order");
+  }
+}
+
 }  // namespace
 
 void validate(const Mesh& mesh) {
   validate_faces(mesh);
   validate_vertices(mesh);
+  validate_parents(mesh);
   validate_labels(mesh.objects, mesh.face_count(), "object");
   validate_labels(mesh.groups, mesh.face_count(), "group");
   validate_labels(mesh.materials, mesh.face_count(), "material");

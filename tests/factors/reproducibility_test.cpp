@@ -49,7 +49,7 @@ TEST(FactorBits, DoNotDependOnThreadsOrMethod) {
 
 TEST(FactorBits, DoNotDependOnTheBatchSize) {
   const Scene scene(clutter(), {.backend = Backend::cpu});
-  CpuShooter shooter(instruction_sets().front().trace_run);
+  CpuShooter shooter(instruction_sets().front());
   for (const ViewFactorOptions& job : kJobs) {
     expect_same(view_factors(scene, job),
                 view_factors_on(shooter, scene.mesh(), scene.tracer().prepared(), job, 1000));

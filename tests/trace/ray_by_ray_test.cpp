@@ -38,11 +38,11 @@ class HostRays {
   }
 
   /// The side on which each ray ends, face after face.
-  [[nodiscard]] std::vector<Side> trace(const InstructionSet& instructions, Method method) const {
+  [[nodiscard]] std::vector<Side> trace(InstructionSet instructions, Method method) const {
     const auto rays = static_cast<std::uint32_t>(volley_.rays);
     std::vector<Side> hits(volley_.emitters * rays);
     for (std::uint32_t face = 0; face < volley_.emitters; ++face) {
-      instructions.trace_run(volley_, method, {2 * face, 0, rays}, &hits[face * volley_.rays]);
+      trace_run_for(instructions)(volley_, method, {2 * face, 0, rays}, &hits[face * volley_.rays]);
     }
     return hits;
   }
@@ -145,9 +145,9 @@ TEST(InstructionSets, EachGivesTheSameHitsByEitherMethod) {
   for (const Mesh& mesh : contested_meshes()) {
     const HostRays rays(mesh, 101);
     const std::vector<Side> plain = rays.trace(sets.back(), Method::bvh);
-    for (const InstructionSet& set : sets) {
-      EXPECT_TRUE(rays.trace(set, Method::bvh) == plain) << set.name;
-      EXPECT_TRUE(rays.trace(set, Method::brute) == plain) << set.name << ", by brute force";
+    for (const InstructionSet set : sets) {
+      EXPECT_TRUE(rays.trace(set, Method::bvh) == plain) << name_of(set);
+      EXPECT_TRUE(rays.trace(set, Method::brute) == plain) << name_of(set) << ", by brute force";
     }
   }
 }

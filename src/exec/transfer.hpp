@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "exec/buffer.hpp"
+#include "exec/host_pages.hpp"
+#include "rayface/table.hpp"
 
-namespace rayface::factors {
+namespace rayface {
 
 /// Unlike `share`, it always copies, so the items may change.
 template <class Executor, class Items, class T = typename Items::value_type>
@@ -34,4 +36,23 @@ Buffer<T> zeros(Executor& executor, std::size_t count) {
   return buffer;
 }
 
-}  // namespace rayface::factors
+/// Hands an array to a result, which keeps it where it is.
+template <class T>
+Values<T> adopt(Buffer<T> buffer) {
+  const std::span<const T> items(buffer.data(), buffer.size());
+  return Values<T>::share(items, std::make_shared<Buffer<T>>(std::move(buffer)));
+}
+
+/// Hands an array to a result in the host's memory, without a copy if it lies there.
+template <class Executor, class T>
+Values<T> to_host(Executor& executor, Buffer<T> buffer) {
+  if constexpr (Executor::kOnHost) {
+    return adopt(std::move(buffer));
+  } else {
+    Buffer<T> on_host = allocate_paged_in<T>(buffer.size());
+    executor.copy(buffer.data(), buffer.size(), on_host.data());
+    return adopt(std::move(on_host));
+  }
+}
+
+}  // namespace rayface

@@ -2,19 +2,20 @@
 
 #include <new>
 
-#include "exec/buffer.hpp"
+#include "exec/host_executor.hpp"
 
-namespace rayface::factors {
+namespace rayface {
 
 inline constexpr std::size_t kHugePage = std::size_t{2} << 20;
 
 /// Asks for huge pages, and touches them on all threads. `memory` is aligned to kHugePage.
 void page_in(std::byte* memory, std::size_t bytes);
 
-/// Host memory for a large copy from a card. Page faults in the copy's one thread would take
-/// several times as long as the copy itself.
+/// Host memory for a result. If it is large, page faults in the one thread of a copy from a card
+/// would take several times as long as the copy itself.
 template <class T>
 Buffer<T> allocate_paged_in(std::size_t count) {
+  if (count * sizeof(T) < kHugePage) return HostExecutor().allocate<T>(count);
   constexpr std::align_val_t kAlignment{kHugePage};
   Buffer<T> buffer(static_cast<T*>(::operator new(count * sizeof(T), kAlignment)), count,
                    [](T* data) { ::operator delete(data, kAlignment); });
@@ -22,4 +23,4 @@ Buffer<T> allocate_paged_in(std::size_t count) {
   return buffer;
 }
 
-}  // namespace rayface::factors
+}  // namespace rayface

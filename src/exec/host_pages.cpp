@@ -1,11 +1,11 @@
-#include "factors/host_pages.hpp"
+#include "exec/host_pages.hpp"
 
 #include <sys/mman.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
 
-namespace rayface::factors {
+namespace rayface {
 
 void page_in(std::byte* memory, std::size_t bytes) {
   constexpr std::size_t kSmallPage = 4096;
@@ -17,4 +17,4 @@ void page_in(std::byte* memory, std::size_t bytes) {
   });
 }
 
-}  // namespace rayface::factors
+}  // namespace rayface

@@ -1,0 +1,22 @@
+// A *shooter* is an executor (exec/buffer.hpp) that can also trace rays. A query is a template on
+// it, compiled for the CPU in a .cpp file and for the GPU in a .cu file. Both offer:
+//
+//   shoot(volley, method, tally, progress)     traces the faces' own rays to their first hits
+//   launch_stats()                             of all that it has traced
+#pragma once
+
+#include <variant>
+
+namespace rayface {
+
+class CpuShooter;
+class CudaShooter;
+struct PreparedScene;
+
+#ifdef RAYFACE_WITH_CUDA
+using AnyShooter = std::variant<CpuShooter*, CudaShooter*>;
+#else
+using AnyShooter = std::variant<CpuShooter*>;
+#endif
+
+}  // namespace rayface
