@@ -4,6 +4,7 @@
 
 #include "kernels/cuda/factor_tally.cuh"
 #include "kernels/cuda/shoot.cuh"
+#include "kernels/cuda/sky_tally.cuh"
 
 namespace rayface {
 namespace {
@@ -77,5 +78,6 @@ void CudaShooter::shoot(const Volley& volley, Method method, const Tally& tally,
 
 template void CudaShooter::shoot(const Volley&, Method, const CountTally&, const VolleyProgress&);
 template void CudaShooter::shoot(const Volley&, Method, const FactorTally&, const VolleyProgress&);
+template void CudaShooter::shoot(const Volley&, Method, const SkyTally&, const VolleyProgress&);
 
 }  // namespace rayface

@@ -1,0 +1,45 @@
+// The sun's kernel: one thread for each face, ray and direction.
+#pragma once
+
+#include "kernels/cuda/warp.cuh"
+#include "kernels/cuda/window.hpp"
+#include "kernels/sun/shadow.hpp"
+#include "kernels/tally/sun_tally.hpp"
+
+namespace rayface {
+
+__device__ inline std::uint64_t warp_sum(std::uint64_t value) {
+  for (int step = 1; step < kWarpSize; step *= 2) value += __shfl_xor_sync(kWholeWarp, value, step);
+  return value;
+}
+
+/// Blocks are one thread wide and hold whole warps, so a warp has one emitter.
+template <Method How>
+__global__ void __launch_bounds__(kRaysPerBlock, 8)
+    sun_kernel(const Window<3> window, const __grid_constant__ SunVolley volley,
+               const SunTally tally) {
+  const Index<3> item = window.item();
+  const Side emitter = volley.emitter(item[0]);
+  if (emitter == kNoSide) return;
+  // Threads past the last sun or ray stay for as long as their warp has work, since they vote.
+  const Sun& sun = volley.suns[min<std::uint64_t>(item[2], volley.sun_count - 1)];
+  const SunDeparture<float> departure(volley, emitter, sun, item[1]);
+  const bool traced = window.contains(item) && departure.faces_sun();
+  SunSums sums{.traced = static_cast<std::uint64_t>(Warp::votes(traced))};
+  if (sums.traced == 0) return;
+
+  const Ray<float> ray = departure.ray();
+  StackMemory<float> memory;
+  bool lit = find_lit<How, Warp>(volley.scene, ray, traced && !ray.astray,
+                                 from_root(volley.scene.tree.root, memory)) != 0;
+  if (traced && ray.astray) lit = astray_ray_is_lit<How>(volley, emitter, sun, item[1], memory);
+
+  if (lit) {
+    sums.add_lit(sun, departure.cosine);
+    tally.record_lit(item[0], sun, departure.cosine);
+  }
+  sums = {sums.traced, warp_sum(sums.ticks), warp_sum(sums.exposure)};
+  if ((threadIdx.z * blockDim.y + threadIdx.y) % kWarpSize == 0) tally.add(item[0], sums);
+}
+
+}  // namespace rayface

@@ -1,0 +1,41 @@
+// Whether a ray reaches the sun. It does just where `first_hits` would find that it escapes, but
+// the walk ends at any face in its way.
+#pragma once
+
+#include "kernels/emit/shoot_again.hpp"
+#include "kernels/sun/sun_volley.hpp"
+
+namespace rayface {
+
+RF_COLD bool contact_shades(const Faces& faces, Side source, Side met, float hairs) {
+  return contact_blocks(faces, source, met, hairs);
+}
+
+/// Of the `wanted` rays, which are not astray, those that meet nothing: bit i for ray i.
+template <Method How, class Group, class Real, class Start>
+RF_INLINE std::uint64_t find_lit(const SceneView& scene, const Ray<Real>& ray, Mask<Real> wanted,
+                                 Start start) {
+  Real limit = select(wanted, Real(FLT_MAX), Real(0));
+  std::uint64_t covered = 0;
+  for_each_crossing<How, Group>(scene, ray, limit, start, [&](const Crossing<Real>& next) {
+    const Mask<Real> contact = is_contact(next.distance, next.depth, ray.lead);
+    limit = select(next.found && !contact, Real(0), limit);
+    for_each_lane(next.found && contact, [&](int i) {
+      const float hairs = lane(next.distance, i) / lane(ray.lead, i) - 1;
+      if (contact_shades(scene.faces, lane(ray.source, i), lane(next.side, i), hairs)) {
+        covered |= std::uint64_t{1} << i;
+      }
+    });
+  });
+  return lane_bits(limit > 0.0F) & ~covered;
+}
+
+/// The slow way, for a ray that is astray.
+template <Method How>
+RF_COLD bool astray_ray_is_lit(const Volley& volley, Side emitter, const Sun& sun,
+                               std::uint64_t number, StackMemory<float>& memory) {
+  const Ray<float> ray = SunDeparture<float>(volley, emitter, sun, number).ray();
+  return trace_with_care<How>(volley.scene, emitter, ray, memory) == kNoSide;
+}
+
+}  // namespace rayface
