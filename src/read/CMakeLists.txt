@@ -1,10 +1,14 @@
 find_package(assimp REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(tinyobjloader REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
 
 target_sources(rayface PRIVATE
   assimp_library.cpp
   assimp_mesh.cpp
+  cell_number.cpp
+  csv_rows.cpp
   extent.cpp
   fault.cpp
   format.cpp
@@ -18,13 +22,16 @@ target_sources(rayface PRIVATE
   ply_screen.cpp
   read_mesh.cpp
   records.cpp
+  sheet.cpp
+  sheet_header.cpp
   source.cpp
   stl_names.cpp
   text.cpp
   vs3.cpp
   vs3_records.cpp
   workers.cpp)
-target_link_libraries(rayface PRIVATE ICU::uc tinyobjloader::tinyobjloader_double)
+target_link_libraries(rayface PRIVATE ICU::uc tinyobjloader::tinyobjloader_double ${CSV_LIBRARY})
+target_include_directories(rayface SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 
 # Assimp is loaded when a file needs it, so only its headers and its name are built in.
 get_target_property(assimp_headers assimp::assimp INTERFACE_INCLUDE_DIRECTORIES)

@@ -61,7 +61,7 @@ void pass_over(const Record& record, ObjSurvey& survey) {
                 "free-form (NURBS) surfaces cannot be read; export the model as a polygon mesh");
   }
   if (record.keyword.find('\0') != std::string_view::npos) {
-    throw Fault(record.position, "this is binary data, or UTF-16 without a byte order mark");
+    throw Fault(record.position, kNotText);
   }
   if (!could_be_an_extension(record.keyword)) {
     throw Fault(record.position, fmt::format("{} is not an OBJ record", quote(record.keyword)));

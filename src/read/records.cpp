@@ -15,22 +15,6 @@ std::string_view trim_end(std::string_view text) {
   return text;
 }
 
-std::string_view trim(std::string_view text) {
-  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
-  return trim_end(text);
-}
-
-/// Removes a line and its LF, CRLF or CR from `text`. It looks no further than just past the limit.
-std::string_view cut_line(std::string_view& text) {
-  const std::string_view window = text.substr(0, kMaxLineBytes + 1);
-  const std::string_view line(
-      window.begin(), std::find_if(window.begin(), window.end(),
-                                   [](char c) { return c <= '\r' && (c == '\n' || c == '\r'); }));
-  text.remove_prefix(line.size());
-  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-  return line;
-}
-
 /// A comment or a name may end in a Windows folder, such as `C:\models\`. Taking that backslash for
 /// a continuation would swallow the next record.
 bool is_continued(std::string_view line) {
@@ -58,6 +42,21 @@ std::size_t first_part_size(std::string_view text, std::size_t part_bytes) {
 }
 
 }  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  return trim_end(text);
+}
+
+std::string_view cut_line(std::string_view& text) {
+  const std::string_view window = text.substr(0, kMaxLineBytes + 1);
+  const std::string_view line(
+      window.begin(), std::find_if(window.begin(), window.end(),
+                                   [](char c) { return c <= '\r' && (c == '\n' || c == '\r'); }));
+  text.remove_prefix(line.size());
+  text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+  return line;
+}
 
 std::string_view Record::name() const {
   std::string_view words = rest;

@@ -11,6 +11,11 @@ namespace rayface::read {
 
 [[nodiscard]] constexpr bool is_blank(char c) { return c == ' ' || c == '\t'; }
 
+[[nodiscard]] std::string_view trim(std::string_view text);
+
+/// Removes a line and its LF, CRLF or CR from `text`. It looks no further than just past the limit.
+std::string_view cut_line(std::string_view& text);
+
 /// Removes the first word from `words` and returns it. It is empty if there is none left.
 [[nodiscard]] inline std::string_view take_word(std::string_view& words) {
   std::size_t start = 0;

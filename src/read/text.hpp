@@ -5,6 +5,9 @@
 
 namespace rayface::read {
 
+/// The cause to give for a NUL byte.
+inline constexpr const char* kNotText = "this is binary data, or UTF-16 without a byte order mark";
+
 /// The text of an input, in UTF-8 and without its byte order mark. Bytes that have no mark are
 /// taken as they are, without a copy, so they must outlive this object.
 class Text {

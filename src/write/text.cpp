@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "exec/threads.hpp"
+#include "table/formula.hpp"
 
 namespace rayface {
 namespace {
@@ -13,12 +14,6 @@ namespace {
 /// About 300 kB of text, which is still in the cache when it is written.
 constexpr std::size_t kLinesPerPiece = 4096;
 constexpr std::size_t kUsualLineSize = 80;
-
-/// Looks past apostrophes too, so that two different names never become the same field.
-bool reads_as_formula(std::string_view text) {
-  const std::size_t first = text.find_first_not_of("' ");
-  return first != std::string_view::npos && text.find_first_of("=+-@\t\r", first) == first;
-}
 
 }  // namespace
 
