@@ -11,6 +11,7 @@ target_link_libraries(rayface PRIVATE rayface_internals)
 
 add_subdirectory(read)
 add_subdirectory(polygon)
+add_subdirectory(patches)
 add_subdirectory(scene)
 add_subdirectory(exec)
 add_subdirectory(launch)

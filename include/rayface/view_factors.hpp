@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,7 +18,8 @@ namespace rayface {
 inline constexpr double kMinTolerance = 1e-7;
 
 struct ViewFactorOptions {
-  /// What a surface, and so a row and a column, stands for.
+  /// What a surface, and so a row and a column, stands for. By face, it is a patch if there are
+  /// any.
   GroupBy by = GroupBy::face;
   /// Makes the back of each surface a surface of its own: 2s is the front of s, 2s + 1 its back.
   bool two_sided = false;
@@ -92,6 +95,8 @@ struct ViewFactors {
 
   /// The share of each row that meets nothing, and that meets a back or a blocker.
   FactorColumn escaped, back;
+  /// A hash of the faces' corners and of the side that is their front. A file may lack it.
+  std::optional<std::uint64_t> geometry;
   ViewFactorReport report;
 
   [[nodiscard]] std::size_t size() const { return areas.size(); }
@@ -105,5 +110,9 @@ struct ViewFactors {
 /// closure hold to 1e-9. The matrix depends on the mesh and the options alone, bit for bit.
 /// Throws InputError for an option out of range, or a pattern that matches no surface.
 [[nodiscard]] ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options = {});
+
+/// Reads a matrix that `write_npz` wrote, without its `report`. Throws InputError, naming the file,
+/// if it is of another kind or damaged.
+[[nodiscard]] ViewFactors read_view_factors(const std::filesystem::path& path);
 
 }  // namespace rayface

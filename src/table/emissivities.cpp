@@ -16,7 +16,8 @@ std::vector<double> emissivities(const Scene& scene, const ViewFactors& matrix, 
   for (std::size_t face = 0; face < mesh.face_count() - mesh.blocker_count; ++face) {
     reflecting[face] = scene.areas()[face] * reflectance_of[materials[face]];
   }
-  const Values<double> sums = Surfaces(mesh, scene.areas(), by, false).sum(std::move(reflecting));
+  const Surfaces surfaces(mesh, scene.areas(), by == GroupBy::face ? GroupBy::patch : by, false);
+  const Values<double> sums = surfaces.sum(std::move(reflecting));
 
   std::vector<double> result(matrix.size(), 1);
   for (std::size_t row = 0; row < result.size(); ++row) {

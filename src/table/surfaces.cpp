@@ -36,10 +36,18 @@ Text name_of_face(const Labels& labels, std::size_t faces) {
   return {Values<std::string>::borrow(labels.names), Values<std::uint32_t>::borrow(labels.of_face)};
 }
 
+/// The names of some faces.
+Text names_at(const Text& text, std::span<const std::uint32_t> faces) {
+  std::vector<std::uint32_t> of_row(faces.size());
+  for (std::size_t row = 0; row < faces.size(); ++row) of_row[row] = text.of_row[faces[row]];
+  return {text.names, Values(std::move(of_row))};
+}
+
 /// Adds in face order, so that sums of doubles do not depend on the thread count.
 template <typename T>
-Values<T> sum_by_surface(std::span<const T> values, const Text& surfaces, std::size_t sides) {
-  std::vector<T> sums(surfaces.names.size() * sides);
+Values<T> sum_by_surface(std::span<const T> values, const Text& surfaces, std::size_t count,
+                         std::size_t sides) {
+  std::vector<T> sums(count * sides);
   for (std::size_t face = 0; face < surfaces.size(); ++face) {
     for (std::size_t side = 0; side < sides; ++side) {
       sums[surfaces.of_row[face] * sides + side] += values[face * sides + side];
@@ -65,6 +73,7 @@ Text surface_of_face(const Mesh& mesh, GroupBy by) {
     case GroupBy::material:
       return name_of_face(mesh.materials, mesh.face_count());
     case GroupBy::face:
+    case GroupBy::patch:
       break;
   }
   return {};
@@ -81,8 +90,21 @@ Surfaces::Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, 
       areas_(areas),
       by_(by),
       sides_(two_sided ? 2 : 1),
-      surface_of_face_(surface_of_face(mesh, by)) {
+      surface_of_face_(surface_of_face(mesh, by)),
+      count_(surface_of_face_.size() > 0 ? surface_of_face_.names.size() : mesh.face_count()) {
   require_size(areas.size(), mesh.face_count());
+  if (by == GroupBy::face && !mesh.parents.empty()) {
+    surface_of_face_.of_row = Values<std::uint32_t>::borrow(mesh.parents);
+    count_ = mesh.parents.back() + std::size_t{1};
+  }
+}
+
+std::vector<std::uint32_t> Surfaces::first_faces() const {
+  std::vector<std::uint32_t> firsts(count_);
+  for (std::size_t face = surface_of_face_.size(); face-- > 0;) {
+    firsts[surface_of_face_.of_row[face]] = face;
+  }
+  return firsts;
 }
 
 Table Surfaces::table(std::vector<Column> results) const {
@@ -90,17 +112,26 @@ Table Surfaces::table(std::vector<Column> results) const {
   const auto add = [&](const char* name, const auto& cells) {
     table.add(name, for_each_side(cells, sides_));
   };
-  if (by_ == GroupBy::face) {
-    add("face", counting_to<std::int64_t>(mesh_->face_count()));
-    add("object", surface_of_face(*mesh_, GroupBy::object));
-    add("group", surface_of_face(*mesh_, GroupBy::group));
-    add("material", surface_of_face(*mesh_, GroupBy::material));
-    add("area", Values<double>::borrow(areas_));
+  const bool merges = surface_of_face_.size() > 0;
+  if (by_ == GroupBy::face || by_ == GroupBy::patch) {
+    const std::vector<std::uint32_t>& parents = mesh_->parents;
+    if (by_ == GroupBy::patch) add("patch", counting_to<std::int64_t>(count_));
+    add("face", merges || parents.empty()
+                    ? counting_to<std::int64_t>(count_)
+                    : Values(std::vector<std::int64_t>(parents.begin(), parents.end())));
+    const auto firsts = merges ? first_faces() : std::vector<std::uint32_t>();
+    const auto names = [&](GroupBy kind) {
+      const Text of_face = surface_of_face(*mesh_, kind);
+      return merges ? names_at(of_face, firsts) : of_face;
+    };
+    add("object", names(GroupBy::object));
+    add("group", names(GroupBy::group));
+    add("material", names(GroupBy::material));
   } else {
-    const Values<std::string>& names = surface_of_face_.names;
-    add("surface", Text{names, counting_to<std::uint32_t>(names.size())});
-    add("area", sum_by_surface(areas_, surface_of_face_, 1));
+    add("surface", Text{surface_of_face_.names, counting_to<std::uint32_t>(count_)});
   }
+  add("area", merges ? sum_by_surface(areas_, surface_of_face_, count_, 1)
+                     : Values<double>::borrow(areas_));
   for (Column& result : results) table.add(std::move(result.name), std::move(result.cells));
   if (sides_ == 2) table.add("side", front_and_back(table.row_count()));
   return table;
@@ -109,8 +140,28 @@ Table Surfaces::table(std::vector<Column> results) const {
 template <typename T>
 Values<T> Surfaces::sum(std::vector<T> values) const {
   require_size(values.size(), mesh_->face_count() * sides_);
-  if (by_ == GroupBy::face) return Values(std::move(values));
-  return sum_by_surface<T>(values, surface_of_face_, sides_);
+  if (surface_of_face_.size() == 0) return Values(std::move(values));
+  return sum_by_surface<T>(values, surface_of_face_, count_, sides_);
+}
+
+Values<double> Surfaces::mean(std::vector<double> values) const {
+  require_size(values.size(), mesh_->face_count() * sides_);
+  if (surface_of_face_.size() == 0) return Values(std::move(values));
+
+  // A running mean gives a uniform value back exactly, also on a surface without area.
+  std::vector<double> means(count_ * sides_);
+  std::vector<double> areas(count_);
+  for (std::size_t face = 0; face < areas_.size(); ++face) {
+    const std::uint32_t surface = surface_of_face_.of_row[face];
+    const bool is_first = areas[surface] == 0;
+    areas[surface] += areas_[face];
+    for (std::size_t side = 0; side < sides_; ++side) {
+      double& mean = means[surface * sides_ + side];
+      const double value = values[face * sides_ + side];
+      mean = is_first ? value : mean + (value - mean) * (areas_[face] / areas[surface]);
+    }
+  }
+  return Values(std::move(means));
 }
 
 template Values<std::uint64_t> Surfaces::sum(std::vector<std::uint64_t>) const;

@@ -110,7 +110,8 @@ void Parser::real(const std::string& name, double& value, double least, double m
     }
     value = *number;
   };
-  add_value(*app_, name, fmt::format("{} [{}]", help, value), parse)->type_name("X");
+  const std::string full_help = value < least ? help : fmt::format("{} [{}]", help, value);
+  add_value(*app_, name, full_help, parse)->type_name("X");
 }
 
 void Parser::exclusive(const std::string& one, const std::string& other) {

@@ -29,7 +29,7 @@ class Parser {
              const std::string& help);
   /// A name that may be repeated.
   void names(const std::string& name, std::vector<std::string>& values, const std::string& help);
-  /// A real number from `least` to `most`.
+  /// A real number from `least` to `most`. A default below `least` stands for none.
   void real(const std::string& name, double& value, double least, double most,
             const std::string& help);
   /// Refuses two options, which have been added, if both are given.

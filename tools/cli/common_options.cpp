@@ -5,6 +5,23 @@
 #include <limits>
 
 namespace rayface::cli {
+namespace {
+
+void add_surface_options(Parser& parser, CommonOptions& options) {
+  std::vector<std::pair<std::string, std::optional<GroupBy>>> groupings{
+      {"face", GroupBy::face},
+      {"object", GroupBy::object},
+      {"group", GroupBy::group},
+      {"material", GroupBy::material}};
+  if (options.offers_patches) {
+    groupings.emplace_back("patch", GroupBy::patch);
+    parser.real("--max-edge", options.max_edge, 1e-60, 1e60,
+                "Cut faces into patches with edges up to this long, in the mesh's unit");
+  }
+  parser.choice("--by", options.by, groupings, "What one row stands for [face]");
+}
+
+}  // namespace
 
 void add_common_options(Parser& parser, CommonOptions& options) {
   constexpr std::uint64_t kMostThreads = 4096;
@@ -16,12 +33,7 @@ void add_common_options(Parser& parser, CommonOptions& options) {
                            fmt::join(options.formats, ", ")));
   parser.number("--seed", options.seed, 0, std::numeric_limits<std::uint64_t>::max(),
                 "Picks the rays; the same seed gives the same result");
-  parser.choice("--by", options.by,
-                {{"face", GroupBy::face},
-                 {"object", GroupBy::object},
-                 {"group", GroupBy::group},
-                 {"material", GroupBy::material}},
-                "What one row stands for [face]");
+  add_surface_options(parser, options);
   parser.flag("--two-sided", options.two_sided, "Backs shoot and receive as surfaces of their own");
   parser.flag("--flip", scene.flip, "Swap the front and the back of every face");
   parser.choice("--backend", scene.backend,

@@ -26,6 +26,10 @@ struct CommonOptions {
   bool two_sided = false;
   /// Empty if it is left to the command.
   std::optional<GroupBy> by;
+  /// Whether the command has `--max-edge` and `--by patch`.
+  bool offers_patches = false;
+  /// 0 leaves faces whole.
+  double max_edge = 0;
 
   /// Where the scene lies on disk, also if it comes through standard input.
   [[nodiscard]] std::filesystem::path scene_source() const {

@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "progress_bar.hpp"
+#include "rayface/patches.hpp"
 #include "wording.hpp"
 
 namespace rayface::cli {
@@ -30,12 +31,23 @@ std::future<void> start_device_aside(int device, const Rehearsal& rehearse) {
   return started;
 }
 
-void warn_of_faces_without_area(std::span<const double> areas) {
+Mesh cut_into_patches(const Mesh& mesh, const CommonOptions& options) {
+  Mesh patches = subdivide(mesh, options.max_edge, options.scene.flip);
+  spdlog::info("Cut {} into {} with edges up to {}", counted(mesh.face_count(), "face"),
+               counted(patches.face_count(), "patch"), options.max_edge);
+  return patches;
+}
+
+void warn_of_faces_without_area(const Scene& scene) {
+  const std::span<const double> areas = scene.areas();
+  const std::vector<std::uint32_t>& parents = scene.mesh().parents;
   constexpr std::size_t kMostNamed = 5;
   std::vector<std::size_t> named;
   std::size_t total = 0;
   for (std::size_t face = 0; face < areas.size(); ++face) {
-    if (areas[face] == 0 && total++ < kMostNamed) named.push_back(face);
+    if (areas[face] == 0 && total++ < kMostNamed) {
+      named.push_back(parents.empty() ? face : parents[face]);
+    }
   }
   if (total == 0) return;
   spdlog::warn("{} with no area will shoot no rays: face {}{}", counted(total, "face"),
@@ -55,7 +67,10 @@ Scene Session::prepare(std::uint64_t rays, const Rehearsal& rehearse) {
     cuda = start_device_aside(options.device, rehearse);
   }
   Mesh mesh;
-  timed("load", [&] { mesh = read_mesh(options_->scene_file, {.threads = options.threads}); });
+  timed("load", [&] {
+    mesh = read_mesh(options_->scene_file, {.threads = options.threads});
+    if (options_->max_edge > 0) mesh = cut_into_patches(mesh, *options_);
+  });
   timed("cuda_start", [&] {
     if (!prefers_gpu(mesh.face_count(), options)) return;
     if (!cuda.valid()) cuda = start_device_aside(options.device, rehearse);
@@ -68,7 +83,7 @@ Scene Session::prepare(std::uint64_t rays, const Rehearsal& rehearse) {
   stats_.device = scene->device_name();
   stats_.faces = scene->mesh().face_count();
   stats_.memory_bytes = scene->memory_bytes();
-  warn_of_faces_without_area(scene->areas());
+  warn_of_faces_without_area(*scene);
   return std::move(*scene);
 }
 

@@ -10,7 +10,8 @@ std::string grouped(std::uint64_t number) { return fmt::to_string(fmt::group_dig
 }  // namespace
 
 std::string counted(std::uint64_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : "s");
+  const char* const plural = noun.ends_with("ch") ? "es" : "s";
+  return fmt::format("{} {}{}", grouped(number), noun, number == 1 ? "" : plural);
 }
 
 std::string roughly(double number) {
