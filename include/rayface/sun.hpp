@@ -29,7 +29,7 @@ struct SunOptions {
   /// Gives the back of each face a row of its own.
   bool two_sided = false;
   /// Also finds the view factor to each patch of the sky.
-  bool patches = false;
+  bool sky_patches = false;
   /// Also keeps each direction's own results.
   bool per_direction = false;
   /// The faces that get rows. All faces cast shadows.
@@ -55,7 +55,7 @@ struct Sunlight {
   /// The view factors to what lies beyond the mesh, above the horizon and below it.
   std::vector<double> sky_view, ground_view;
   /// Rows × kSkyPatches view factors, row-major. Each row adds up to its `sky_view`.
-  std::vector<double> patches;
+  std::vector<double> sky_patches;
   /// Rows × directions, row-major: the share that is lit, and that times the cosine.
   std::vector<float> sunlit_by_direction, exposure_by_direction;
   /// All that were traced. None is for a face that is turned away from the sun.

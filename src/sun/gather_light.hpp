@@ -47,8 +47,8 @@ class LightGatherer {
 
   void gather_sky(Sunlight& light) {
     const auto sky = shooter_.share(std::span(&job_.sky, 1));
-    SkyTally tally{nullptr, job_.up, job_.options.patches ? sky.data() : nullptr, {}, {}};
-    light.patches.reserve(job_.options.patches ? job_.rows() * kSkyPatches : 0);
+    SkyTally tally{nullptr, job_.up, job_.options.sky_patches ? sky.data() : nullptr, {}, {}};
+    light.sky_patches.reserve(job_.options.sky_patches ? job_.rows() * kSkyPatches : 0);
 
     const auto trace = [&](const Volley& volley, const VolleyProgress& progress) {
       const auto counts = zeros<std::uint64_t>(shooter_, volley.emitters * tally.bins());

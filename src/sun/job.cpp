@@ -43,7 +43,7 @@ std::vector<std::uint32_t> faces_in(const FaceRange& range, std::uint64_t face_c
 
 void check_size(const SunJob& job) {
   if (job.rays == 0) throw InputError("each face must shoot at least one ray at the sun");
-  if (job.options.patches && job.options.sky_rays == 0) {
+  if (job.options.sky_patches && job.options.sky_rays == 0) {
     throw InputError("the patches of the sky need sky rays");
   }
   const auto real = [](std::uint64_t number) { return static_cast<double>(number); };

@@ -42,8 +42,8 @@ void append_sky_rows(const SunJob& job, std::span<const std::uint64_t> counts, s
     const auto sky = counts.subspan(row + 1, bins - 1);
     light.ground_view.push_back(share(counts[row + SkyTally::kGround], rays));
     light.sky_view.push_back(share(std::reduce(sky.begin(), sky.end()), rays));
-    if (!job.options.patches) continue;
-    for (const std::uint64_t count : sky) light.patches.push_back(share(count, rays));
+    if (!job.options.sky_patches) continue;
+    for (const std::uint64_t count : sky) light.sky_patches.push_back(share(count, rays));
   }
 }
 

@@ -82,9 +82,9 @@ Table sun_table(const Scene& scene, const Sunlight& light, GroupBy by) {
   add("exposure", light.exposure);
   add("sky_view", light.sky_view);
   add("ground_view", light.ground_view);
-  const Values<double> patches = means.of(light.patches);
+  const Values<double> patches = means.of(light.sky_patches);
   for (std::size_t patch = 0; patch < kSkyPatches && patches.size() > 0; ++patch) {
-    columns.push_back({fmt::format("patch_{}", patch + 1), column_of(patches, patch, kSkyPatches)});
+    columns.push_back({fmt::format("sky_{}", patch + 1), column_of(patches, patch, kSkyPatches)});
   }
   return Surfaces(scene.mesh(), scene.areas(), by, light.two_sided).table(std::move(columns));
 }
