@@ -9,6 +9,7 @@ target_include_directories(rayface_internals INTERFACE ${PROJECT_SOURCE_DIR} ${P
 target_link_libraries(rayface_internals INTERFACE spdlog::spdlog TBB::tbb)
 target_link_libraries(rayface PRIVATE rayface_internals)
 
+add_subdirectory(log)
 add_subdirectory(read)
 add_subdirectory(polygon)
 add_subdirectory(patches)

@@ -1,5 +1,3 @@
-find_package(hwy REQUIRED)
-
 target_sources(rayface PRIVATE cpu_shooter.cpp cpu_tracer.cpp instruction_sets.cpp)
 
 # The tracers for one instruction set. Only Highway's headers are needed. They are optimised in

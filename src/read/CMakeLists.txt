@@ -1,9 +1,3 @@
-find_package(assimp REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(tinyobjloader REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-
 target_sources(rayface PRIVATE
   assimp_library.cpp
   assimp_mesh.cpp
@@ -37,8 +31,5 @@ target_include_directories(rayface SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 get_target_property(assimp_headers assimp::assimp INTERFACE_INCLUDE_DIRECTORIES)
 target_include_directories(rayface SYSTEM PRIVATE ${assimp_headers})
 target_link_libraries(rayface PRIVATE ${CMAKE_DL_LIBS})
-get_target_property(assimp_configurations assimp::assimp IMPORTED_CONFIGURATIONS)
-list(GET assimp_configurations 0 assimp_configuration)
-get_target_property(assimp_soname assimp::assimp IMPORTED_SONAME_${assimp_configuration})
 set_source_files_properties(assimp_library.cpp TARGET_DIRECTORY rayface
-  PROPERTIES COMPILE_DEFINITIONS RAYFACE_ASSIMP_SONAME="${assimp_soname}")
+  PROPERTIES COMPILE_DEFINITIONS RAYFACE_ASSIMP_SONAME="${RAYFACE_ASSIMP_SONAME}")

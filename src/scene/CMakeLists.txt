@@ -1,1 +1,1 @@
-target_sources(rayface PRIVATE frame.cpp scene.cpp up.cpp validate.cpp)
+target_sources(rayface PRIVATE frame.cpp make_mesh.cpp scene.cpp up.cpp validate.cpp)

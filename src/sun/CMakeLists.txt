@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(erfa REQUIRED IMPORTED_TARGET GLOBAL erfa)
-
 target_sources(rayface PRIVATE
   cpu_sun.cpp directions.cpp ephemeris.cpp job.cpp sun.cpp sun_path.cpp tables.cpp)
 add_packet_sources(sun_run.cpp)

@@ -1,8 +1,3 @@
-find_package(nlohmann_json REQUIRED GLOBAL)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(minizip REQUIRED IMPORTED_TARGET GLOBAL minizip)
-find_path(UTF8CPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
-
 target_sources(rayface PRIVATE
   csv.cpp dense.cpp draft.cpp npy.cpp npz.cpp output_file.cpp sparse_text.cpp stats.cpp text.cpp
   zip_writer.cpp)

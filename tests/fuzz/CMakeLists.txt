@@ -8,10 +8,9 @@ add_compile_options(-O1 -gline-tables-only -ffp-contract=off -D_GLIBCXX_ASSERTIO
   -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
 add_link_options(-fsanitize=fuzzer,address,undefined)
 
-find_package(spdlog REQUIRED)
-find_package(TBB REQUIRED)
-
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
+include(${root}/tools/package/dependencies.cmake)
+
 add_library(rayface STATIC)
 target_include_directories(rayface PUBLIC ${root} ${root}/include ${root}/src ${root}/tests)
 target_link_libraries(rayface PUBLIC spdlog::spdlog TBB::tbb)

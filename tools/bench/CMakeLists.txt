@@ -1,5 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
 find_package(embree CONFIG QUIET)
 
 add_executable(rayface_bench

@@ -1,6 +1,3 @@
-find_package(CLI11 REQUIRED)
-find_package(Threads REQUIRED)
-
 add_executable(rayface_cli
   command_line.cpp
   common_options.cpp

@@ -1,0 +1,1 @@
+target_sources(rayface PRIVATE warnings.cpp)

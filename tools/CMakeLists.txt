@@ -1,3 +1,0 @@
-add_subdirectory(cli)
-add_subdirectory(shapes)
-add_subdirectory(bench)
