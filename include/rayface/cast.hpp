@@ -34,6 +34,9 @@ enum class Memory {
 struct CastOptions {
   /// Faces farther from the origin than this are not hit.
   double max_distance = std::numeric_limits<double>::infinity();
+  /// Ends each ray at its origin plus its direction, for the line of sight between two points. A
+  /// face that the end lies on is not hit.
+  bool segments = false;
   /// Lets rays pass through the backs of faces.
   bool fronts_only = false;
   /// Where the rays lie, and so where the results do.

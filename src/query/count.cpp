@@ -9,9 +9,10 @@
 
 namespace rayface {
 
-void complete_counts(Counts& counts, std::span<const double> areas, std::uint64_t rays) {
+void complete_counts(Counts& counts, std::span<const double> areas, const CountOptions& options) {
   HostExecutor().for_each("complete counts", counts.rays.size(), [&](std::size_t row) {
-    counts.rays[row] = areas[counts.two_sided ? row / 2 : row] > 0 ? rays : 0;
+    counts.rays[row] = areas[counts.two_sided ? row / 2 : row] > 0 ? options.rays : 0;
+    if (options.hits == HitMode::all) return;
     counts.hit_front[row] = counts.rays[row] - counts.hit_back[row] - counts.escaped[row];
   });
 }
@@ -22,6 +23,9 @@ Counts count(const Scene& scene, const CountOptions& options) {
   if (options.rays > kMaxRays / rows) {
     throw InputError(fmt::format("{} rays from each of {} surfaces is past the limit of {} in all",
                                  options.rays, rows, kMaxRays));
+  }
+  if (options.per_ray && options.hits == HitMode::all) {
+    throw InputError("the per-ray table has room for one hit of each ray, not for all");
   }
   return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
     return count_hits(shooter, prepared, options);

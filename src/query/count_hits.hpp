@@ -7,6 +7,7 @@
 #include <array>
 #include <vector>
 
+#include "cast/shoot_through.hpp"
 #include "exec/host_executor.hpp"
 #include "kernels/tally/count_tally.hpp"
 #include "query/shooters.hpp"
@@ -44,8 +45,8 @@ void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
   }
 }
 
-/// Fills the two columns that need no counter.
-void complete_counts(Counts& counts, std::span<const double> areas, std::uint64_t rays);
+/// Fills the columns that need no counter.
+void complete_counts(Counts& counts, std::span<const double> areas, const CountOptions& options);
 
 /// Adds counters, which are at most `most`, to columns on the host. They travel in 32-bit halves,
 /// and the upper ones only if they can be more than 0, which halves the time of the copy.
@@ -75,17 +76,20 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   const std::size_t rows = scene.areas.size() * (options.two_sided ? 2 : 1);
   Counts counts;
   counts.two_sided = options.two_sided;
-  // The first four are the tally's, in its order. Getting their pages takes as long as many rays.
-  const std::array columns{&counts.hit_back,      &counts.escaped, &counts.received_front,
-                           &counts.received_back, &counts.rays,    &counts.hit_front};
+  // The first four or five have counters, in this order. Getting their pages takes as long as many
+  // rays.
+  const std::array columns{&counts.hit_back,      &counts.escaped,   &counts.received_front,
+                           &counts.received_back, &counts.hit_front, &counts.rays};
+  const bool through = options.hits == HitMode::all;
+  const std::size_t counted = through ? 5 : 4;
   std::vector<std::uint32_t> halves;
   tbb::task_group allocation;
-  allocation.run([&] { halves.resize(4 * rows); });
+  allocation.run([&] { halves.resize(counted * rows); });
   for (auto* column : columns) allocation.run([=] { column->resize(rows); });
 
   const std::vector<Sample> sample_table = make_sample_table(options.rays, options.seed);
   const auto samples = shooter.share(std::span<const Sample>(sample_table));
-  const auto counters = shooter.template allocate<std::uint64_t>(4 * rows);
+  const auto counters = shooter.template allocate<std::uint64_t>(counted * rows);
   const auto counter = [&](std::size_t column) { return counters.data() + column * rows; };
   fill(shooter, counters.data(), counters.size(), std::uint64_t{0});
 
@@ -107,10 +111,15 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   std::uint64_t done = 0;
   const auto shoot = [&](const Volley& volley, const CountTally& into) {
     const std::uint64_t size = volley.emitters * volley.rays;
-    shooter.shoot(volley, scene.method, into, [&](double share) {
+    const auto report = [&](double share) {
       const auto part = static_cast<std::uint64_t>(share * static_cast<double>(size));
       if (options.progress) options.progress(done + part, rows * options.rays);
-    });
+    };
+    if (through) {
+      shoot_through(shooter, scene, volley, into, counter(4), report);
+    } else {
+      shooter.shoot(volley, scene.method, into, report);
+    }
     done += size;
   };
   if (options.per_ray) {
@@ -120,8 +129,9 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
   }
 
   allocation.wait();
-  download_counters(shooter, counters, rows * options.rays, halves, std::span(columns).first(4));
-  complete_counts(counts, scene.areas, options.rays);
+  download_counters(shooter, counters, through ? ~std::uint64_t{0} : rows * options.rays, halves,
+                    std::span(columns).first(counted));
+  complete_counts(counts, scene.areas, options);
   counts.launch_stats = shooter.launch_stats();
   return counts;
 }

@@ -38,7 +38,8 @@ class SurfacesTest : public testing::Test {
             .groups = {},
             .materials = {{"", "oak"}, {0, 1, 1}},
             .material_library = {},
-            .missing_libraries = {}};
+            .missing_libraries = {},
+            .parents = {}};
   std::vector<double> areas{1, 2, 4};
 };
 

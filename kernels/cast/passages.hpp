@@ -1,0 +1,120 @@
+// Turns the crossings that a walk finds into the faces that a ray passes through. The walk may find
+// a triangle twice, and the face test lets a ray on an edge into both triangles there.
+#pragma once
+
+#include "kernels/trace/first_hit.hpp"
+
+namespace rayface {
+
+struct Passage {
+  float distance;
+  /// Passages up to here are a tie with this one.
+  float stop;
+  /// Of a slot.
+  Side side;
+};
+
+/// Shell's sort, which is short and needs no memory.
+template <class Before>
+RF_INLINE void sort(Passage* passages, std::uint32_t count, Before before) {
+  for (std::uint32_t gap = count; gap > 1;) {
+    gap = gap < 8 ? 1 : gap / 7 * 3 | 1U;
+    for (std::uint32_t i = gap; i < count; ++i) {
+      const Passage moved = passages[i];
+      std::uint32_t place = i;
+      for (; place >= gap && before(moved, passages[place - gap]); place -= gap) {
+        passages[place] = passages[place - gap];
+      }
+      passages[place] = moved;
+    }
+  }
+}
+
+enum class Place {
+  inside,
+  own_border,    ///< On an edge or a corner, and inside once the ray is nudged.
+  other_border,  ///< On one, and outside once it is nudged.
+};
+
+/// Where a ray crosses a triangle. The nudge is (e, e²) for a vanishing e, so of the triangles
+/// around an edge or a corner it picks those that a ray just beside it would cross.
+RF_INLINE Place place_in(const FaceRay<float>& ray, const Triangle<float>& triangle) {
+  const auto shear = [&](const Vec3f& corner) { return ray.shear(cycle(corner, ray.axis)); };
+  Triangle<float> turn{shear(triangle.a), shear(triangle.b), shear(triangle.c)};
+  bool on_border = false;
+  int positive = 0;
+  for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
+    const float weight = edge_weight(turn.a, turn.b);
+    const bool nudged = turn.a.y != turn.b.y ? turn.a.y > turn.b.y : turn.b.x > turn.a.x;
+    on_border = on_border || weight == 0;
+    positive += (weight != 0 ? weight > 0 : nudged) ? 1 : 0;
+  }
+  if (!on_border) return Place::inside;
+  return positive % 3 == 0 ? Place::own_border : Place::other_border;
+}
+
+/// Writes what counts of a tie to `kept`, in the order of the coplanar rule, and returns how much.
+/// On borders the nudge decides how many fronts and backs count, and the rule which is the first of
+/// each. Where the nudge leads past them all, as on a rim, the ray still touches one of each.
+RF_INLINE std::uint32_t settle_tie(const Faces& faces, const FaceRay<float>& ray, Passage* tie,
+                                   std::uint32_t count, Passage* kept) {
+  sort(tie, count, [&](const Passage& a, const Passage& b) {
+    const Side first = face_side(faces, a.side);
+    const Side second = face_side(faces, b.side);
+    if (first != second) return meets_first(faces, first, second);
+    return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
+  });
+  const auto place_of = [&](std::uint32_t i) {
+    return place_in(ray, faces.triangle(tie[i].side / 2));
+  };
+  Array<bool, 2> owned{};
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (place_of(i) == Place::own_border) owned[tie[i].side % 2] = true;
+  }
+
+  Array<int, 2> borders{}, own_borders{};
+  std::uint32_t size = 0;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    const Place place = place_of(i);
+    const Side back = tie[i].side % 2;
+    const bool first = place != Place::inside && borders[back]++ == 0;
+    const bool further = place == Place::own_border && own_borders[back]++ > 0;
+    if (place == Place::inside || further || (first && (owned[back] || !owned[1 - back]))) {
+      kept[size++] = tie[i];
+    }
+  }
+  return size;
+}
+
+/// Sorts a ray's passages, keeps those that count, and returns their number.
+RF_COLD std::uint32_t count_each_once(const Faces& faces, const Ray<float>& ray, Passage* passages,
+                                      std::uint32_t found) {
+  sort(passages, found, [](const Passage& a, const Passage& b) {
+    return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
+  });
+  std::uint32_t distinct = 0;
+  for (std::uint32_t i = 0; i < found; ++i) {
+    if (i == 0 || passages[i].side != passages[distinct - 1].side)
+      passages[distinct++] = passages[i];
+  }
+
+  std::uint32_t size = 0;
+  for (std::uint32_t first = 0, end = 0; first < distinct; first = end) {
+    for (float limit = kInfinity; end < distinct && passages[end].distance <= limit; ++end) {
+      limit = min(passages[end].stop, limit);
+    }
+    if (end - first == 1) {
+      passages[size++] = passages[first];
+    } else {
+      size +=
+          settle_tie(faces, FaceRay<float>(ray), passages + first, end - first, passages + size);
+    }
+  }
+  // The rule may have put a layer before one that rounding made nearer.
+  for (std::uint32_t i = 1; i < size; ++i) {
+    passages[i].distance = max(passages[i].distance, passages[i - 1].distance);
+  }
+  return size;
+}
+
+}  // namespace rayface

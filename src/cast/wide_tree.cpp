@@ -1,0 +1,82 @@
+#include "cast/wide_tree.hpp"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "exec/host_executor.hpp"
+#include "scene/prepared.hpp"
+
+namespace rayface {
+namespace {
+
+Box box_of(const Branch& branch) {
+  return {branch.centre - branch.half(), branch.centre + branch.half()};
+}
+
+/// Stands for a binary node and the largest nodes under it. Its links are still the binary tree's.
+WideNode gather_children(const Node* nodes, Link inner) {
+  std::array<Branch, kWideChildren> children{nodes[inner][0], nodes[inner][1]};
+  const auto worth = [](const Branch& b) { return is_inner(b.link) ? box_of(b).area() : -1; };
+  int count = 2;
+  for (; count < kWideChildren; ++count) {
+    Branch& largest = *std::ranges::max_element(std::span(children).first(count), {}, worth);
+    if (!is_inner(largest.link)) break;
+    children[count] = nodes[largest.link][1];
+    largest = nodes[largest.link][0];
+  }
+  WideNode node{};
+  for (int i = 0; i < kWideChildren; ++i) {
+    const Box box = i < count ? box_of(children[i]) : Box::empty();
+    for (int axis = 0; axis < 3; ++axis) {
+      node.planes[axis][0][i] = box.low[axis];
+      node.planes[axis][1][i] = box.high[axis];
+    }
+    node.links[i] = i < count ? children[i].link : kNoLink;
+  }
+  return node;
+}
+
+/// Level by level, so that the children of a node lie side by side.
+Buffer<WideNode> widen(const Tree& tree) {
+  HostExecutor executor;
+  std::vector<Buffer<WideNode>> levels;
+  std::vector<Link> next;
+  if (is_inner(tree.root.link)) next.push_back(tree.root.link);
+  std::size_t size = 0;
+  while (!next.empty()) {
+    const auto& level = levels.emplace_back(executor.allocate<WideNode>(next.size()));
+    executor.for_each("widen tree", level.size(), [&](std::size_t i) {
+      level.data()[i] = gather_children(tree.nodes, next[i]);
+    });
+    size += level.size();
+    next.clear();
+    for (WideNode& node : std::span(level.data(), level.size())) {
+      for (Link& link : node.links.items) {
+        if (is_inner(link))
+          next.push_back(std::exchange(link, static_cast<Link>(size + next.size())));
+      }
+    }
+  }
+  Buffer<WideNode> nodes = allocate_paged_in<WideNode>(size);
+  WideNode* end = nodes.data();
+  for (const auto& level : levels) end = std::copy_n(level.data(), level.size(), end);
+  return nodes;
+}
+
+}  // namespace
+
+WideScene wide_view(const PreparedScene& scene) {
+  const SceneView view = scene.view();
+  WideTree& wide = *scene.wide_tree;
+  // Isolated, or a thread that waits for its loop could take up a query that waits for the tree.
+  std::call_once(wide.made,
+                 [&] { tbb::this_task_arena::isolate([&] { wide.nodes = widen(view.tree); }); });
+  Branch root = view.tree.root;
+  if (is_inner(root.link)) root.link = 0;
+  return {view.faces, {wide.nodes.data(), root}};
+}
+
+}  // namespace rayface

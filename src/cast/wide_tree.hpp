@@ -1,0 +1,30 @@
+// The tree as a single ray on the CPU reads it. Packets of rays that run apart would leave most
+// lanes idle, so here the lanes hold the children of a node.
+#pragma once
+
+#include "kernels/geometry/scene_view.hpp"
+
+namespace rayface {
+
+inline constexpr int kWideChildren = 8;
+
+struct alignas(32) WideNode {
+  /// For each axis, the low and the high planes of the children. A missing child has them crossed.
+  Array<Array<Array<float, kWideChildren>, 2>, 3> planes;
+  Array<Link, kWideChildren> links;
+};
+
+struct WideScene {
+  Faces faces;
+  struct {
+    const WideNode* nodes;
+    Branch root;
+  } tree;
+};
+
+struct PreparedScene;
+
+/// Makes the wide tree on the first call.
+[[nodiscard]] WideScene wide_view(const PreparedScene& scene);
+
+}  // namespace rayface
