@@ -78,6 +78,14 @@ OutputFile& Outputs::add(const fs::path& path, std::string_view extension) {
   return results_.emplace_back(open(path));
 }
 
+void Outputs::spare(const fs::path& input) const {
+  const fs::path source = input == "-" ? "/dev/stdin" : input;
+  for (const fs::path& path : taken_paths_) {
+    if (input.empty() || !same_file(path, source)) continue;
+    throw InputError(fmt::format("{}: this is an input, and is never overwritten", path.string()));
+  }
+}
+
 void Outputs::publish(const Result& result) {
   for (const auto& write : writers_) unless_reader_left([&] { write(result); });
   for (OutputFile& file : results_) file.commit();

@@ -36,6 +36,9 @@ class Outputs {
   /// Opens one more result, for the caller to fill. Its name must have this extension or none.
   [[nodiscard]] OutputFile& add(const std::filesystem::path& path, std::string_view extension);
 
+  /// Throws if an output would overwrite one more input. Call it once all outputs are added.
+  void spare(const std::filesystem::path& input) const;
+
   /// Writes the result in the format of each `-o`, and puts all results in place.
   void publish(const Result& result);
   /// Writes the file of `--stats`, if there is one, and puts it in place.
