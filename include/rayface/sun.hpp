@@ -41,7 +41,7 @@ struct SunOptions {
 [[nodiscard]] std::uint64_t usual_sun_rays(std::size_t directions);
 
 /// Columns with a row for each face of the range, or for its front and then its back. Those that
-/// were not asked for are empty. A face without area has zeros.
+/// the options do not ask for are empty. A face without area has zeros.
 struct Sunlight {
   bool two_sided = false;
   /// The hours of the directions in which the sun is up.
@@ -74,7 +74,7 @@ struct Sunlight {
 [[nodiscard]] Table sun_table(const Scene& scene, const Sunlight& light,
                               GroupBy by = GroupBy::face);
 
-/// `face` or `surface`, then `direction,sunlit,exposure`, for each pair that has sun. The result
+/// `direction`, `face` or `surface`, then `sunlit,exposure`, for each pair that has sun. The result
 /// must have all faces and come from `per_direction`. The table borrows from the scene.
 [[nodiscard]] Table per_direction_table(const Scene& scene, const Sunlight& light,
                                         GroupBy by = GroupBy::face);

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "rayface/mesh.hpp"
@@ -58,6 +59,8 @@ struct Period {
   std::optional<std::chrono::minutes> time_zone{};
 };
 
+[[nodiscard]] std::chrono::days length_of(const Period& period);
+
 /// The step and the time zone that a period takes.
 [[nodiscard]] std::chrono::seconds step_of(const Period& period);
 [[nodiscard]] std::chrono::minutes time_zone_of(const Period& period, const Place& place);
@@ -84,7 +87,10 @@ struct SunDirection {
 [[nodiscard]] std::vector<SunDirection> read_sun_directions(const std::filesystem::path& path,
                                                             const Compass& compass);
 
-/// `direction,azimuth,altitude,x,y,z,hours,weight`, and `time` if the directions have one.
+/// As ISO 8601 has it: `2025-03-21`.
+[[nodiscard]] std::string date_text(std::chrono::year_month_day date);
+
+/// `direction,time,azimuth,altitude,x,y,z,hours,weight`, without `time` if there is none.
 [[nodiscard]] Table sun_path_table(std::span<const SunDirection> directions,
                                    const Compass& compass);
 

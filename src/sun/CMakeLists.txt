@@ -1,5 +1,6 @@
 target_sources(rayface PRIVATE
-  cpu_sun.cpp directions.cpp ephemeris.cpp job.cpp sun.cpp sun_path.cpp tables.cpp)
+  cpu_sun.cpp directions.cpp ephemeris.cpp job.cpp read_directions.cpp sun.cpp sun_path.cpp
+  tables.cpp)
 add_packet_sources(sun_run.cpp)
 if(RAYFACE_CUDA)
   target_sources(rayface PRIVATE cuda_sun.cu)

@@ -87,13 +87,14 @@ SkyPosition Ephemeris::at(Moment time) {
   return {azimuth / kDegree, from_surface + refraction(from_surface, place_)};
 }
 
+std::string date_text(std::chrono::year_month_day date) {
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+}
+
 void check_date(std::chrono::year_month_day date) {
-  const int year = static_cast<int>(date.year());
-  require_within("year", year, 1000, 3000);
-  if (date.ok()) return;
-  throw InputError(fmt::format("there is no date {}-{:02}-{:02}", year,
-                               static_cast<unsigned>(date.month()),
-                               static_cast<unsigned>(date.day())));
+  require_within("year", static_cast<int>(date.year()), 1000, 3000);
+  if (!date.ok()) throw InputError("there is no date " + date_text(date));
 }
 
 SkyPosition sun_position(const Place& place, std::chrono::sys_seconds time) {

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 
 #include "exec/transfer.hpp"
 #include "sampling/sample_table.hpp"

@@ -20,10 +20,6 @@ struct Interval {
   sys_seconds start, end;
 };
 
-days length_of(const Period& period) {
-  return sys_days(period.last) - sys_days(period.first) + days(1);
-}
-
 void check(const Period& period) {
   check_date(period.first);
   check_date(period.last);
@@ -71,6 +67,10 @@ std::vector<Interval> daylight(Ephemeris& sun, Interval hours) {
 }
 
 }  // namespace
+
+days length_of(const Period& period) {
+  return sys_days(period.last) - sys_days(period.first) + days(1);
+}
 
 seconds step_of(const Period& period) {
   return period.step.value_or(length_of(period) <= days(31) ? 10min : 60min);
