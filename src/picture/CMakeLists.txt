@@ -1,4 +1,7 @@
-target_sources(rayface PRIVATE canvas.cpp heat_map.cpp)
+target_sources(rayface PRIVATE
+  canvas.cpp choose_view.cpp develop.cpp fields.cpp heat_map.cpp judge.cpp model.cpp paint.cpp
+  paint_light.cpp paint_names.cpp paint_numbers.cpp render.cpp scale.cpp shot.cpp smooth.cpp
+  subject.cpp)
 target_include_directories(rayface SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(rayface PRIVATE ${STB_LIBRARY})
 set_source_files_properties(canvas.cpp TARGET_DIRECTORY rayface

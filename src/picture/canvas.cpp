@@ -1,11 +1,9 @@
 #include "picture/canvas.hpp"
 
-#include <stb_image_write.h>
 #include <stb_truetype.h>
 #include <utf8.h>
 
 #include <cmath>
-#include <new>
 #include <string>
 
 // The font is built in, so that a picture is the same on every machine.
@@ -65,8 +63,15 @@ int text_length(std::string_view text, const TextStyle& style) {
   return Font(style.height).lay_out(text, [](int, int) {});
 }
 
+std::string shortened(const std::string& name) {
+  constexpr std::size_t kMostLetters = 28;
+  std::u32string letters = utf8::utf8to32(utf8::replace_invalid(name));
+  if (letters.size() > kMostLetters) letters = letters.substr(0, kMostLetters - 1) + U'…';
+  return utf8::utf32to8(letters);
+}
+
 Canvas::Canvas(int width, int height)
-    : width_(width), height_(height), pixels_(static_cast<std::size_t>(width) * height, kWhite) {}
+    : picture_{width, height, std::vector(static_cast<std::size_t>(width) * height, kWhite)} {}
 
 void Canvas::fill(Rectangle area, Colour colour) {
   for (int y = area.y; y < area.y + area.height; ++y) {
@@ -88,21 +93,9 @@ void Canvas::text(int x, int y, std::string_view text, const TextStyle& style) {
   }));
 }
 
-void Canvas::write_png(OutputFile& file) const {
-  // No exception may cross the encoder's C frames, so its one call-back only keeps the bytes.
-  std::string png;
-  const auto keep = [](void* target, void* bytes, int size) noexcept {
-    static_cast<std::string*>(target)->append(static_cast<const char*>(bytes), size);
-  };
-  if (stbi_write_png_to_func(keep, &png, width_, height_, 3, pixels_.data(), 0) == 0) {
-    throw std::bad_alloc();
-  }
-  file.write(png);
-}
-
 void Canvas::blend(int x, int y, Colour colour, int opacity) {
-  if (x < 0 || y < 0 || x >= width_ || y >= height_) return;
-  Colour& pixel = pixels_[static_cast<std::size_t>(y) * width_ + x];
+  if (x < 0 || y < 0 || x >= picture_.width || y >= picture_.height) return;
+  Colour& pixel = picture_.pixels[static_cast<std::size_t>(y) * picture_.width + x];
   for (std::size_t i = 0; i < pixel.size(); ++i) pixel[i] += (colour[i] - pixel[i]) * opacity / 255;
 }
 

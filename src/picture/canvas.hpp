@@ -1,19 +1,20 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <string>
 #include <string_view>
-#include <vector>
 
-#include "rayface/output_file.hpp"
+#include "rayface/picture.hpp"
 
 namespace rayface {
 
-/// In sRGB.
-using Colour = std::array<std::uint8_t, 3>;
-
 inline constexpr Colour kWhite{255, 255, 255};
 inline constexpr Colour kInk{32, 32, 32};
+
+/// Rounds a level from 0 to 255, faster than `lround` does.
+[[nodiscard]] inline std::uint8_t to_byte(double level) {
+  return static_cast<std::uint8_t>(level + 0.5);  // NOLINT(bugprone-incorrect-roundings)
+}
 
 /// In pixels, from the top left.
 struct Rectangle {
@@ -34,6 +35,9 @@ struct TextStyle {
 /// The length of a line of UTF-8 text, in pixels.
 [[nodiscard]] int text_length(std::string_view text, const TextStyle& style = {});
 
+/// Cuts a name that is too long for a label.
+[[nodiscard]] std::string shortened(const std::string& name);
+
 /// A picture that starts white. What is drawn past its edges is cut off.
 class Canvas {
  public:
@@ -41,13 +45,12 @@ class Canvas {
 
   void fill(Rectangle area, Colour colour);
   void text(int x, int y, std::string_view text, const TextStyle& style = {});
-  void write_png(OutputFile& file) const;
+  [[nodiscard]] Picture& picture() { return picture_; }
 
  private:
   void blend(int x, int y, Colour colour, int opacity);
 
-  int width_, height_;
-  std::vector<Colour> pixels_;
+  Picture picture_;
 };
 
 }  // namespace rayface

@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <utf8.h>
 
 #include <algorithm>
 #include <cmath>
@@ -78,10 +77,7 @@ struct LogScale {
 };
 
 std::string label_of(const ViewFactors& matrix, std::size_t surface) {
-  constexpr std::size_t kMostLetters = 28;
-  std::u32string name = utf8::utf8to32(utf8::replace_invalid(matrix.name(surface)));
-  if (name.size() > kMostLetters) name = name.substr(0, kMostLetters - 1) + U'…';
-  return utf8::utf32to8(name) + (matrix.two_sided && surface % 2 != 0 ? " (back)" : "");
+  return shortened(matrix.name(surface)) + (matrix.two_sided && surface % 2 != 0 ? " (back)" : "");
 }
 
 class HeatMap {
@@ -179,7 +175,7 @@ class HeatMap {
 }  // namespace
 
 void write_heat_map(const ViewFactors& matrix, OutputFile& file) {
-  HeatMap(matrix).draw().write_png(file);
+  write_png(HeatMap(matrix).draw().picture(), file);
 }
 
 }  // namespace rayface

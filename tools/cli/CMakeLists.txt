@@ -7,6 +7,7 @@ add_executable(rayface_cli
   main.cpp
   matrix_summary.cpp
   outputs.cpp
+  pictures.cpp
   progress_bar.cpp
   session.cpp
   viewfactors_command.cpp

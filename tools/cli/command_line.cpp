@@ -114,6 +114,11 @@ void Parser::real(const std::string& name, double& value, double least, double m
   add_value(*app_, name, full_help, parse)->type_name("X");
 }
 
+void Parser::text(const std::string& name, const std::string& shape, const std::string& help,
+                  const std::function<void(const std::string&)>& store) {
+  add_value(*app_, name, help, store)->type_name(shape);
+}
+
 void Parser::exclusive(const std::string& one, const std::string& other) {
   app_->get_option(one)->excludes(app_->get_option(other));
 }
@@ -146,6 +151,21 @@ void Parser::add_choice(const std::string& name, const std::string& usual,
   };
   const std::string full_help = usual.empty() ? help : fmt::format("{} [{}]", help, usual);
   add_value(*app_, name, full_help, parse)->type_name(choices);
+}
+
+std::vector<double> parse_reals(const std::string& option, const std::string& text,
+                                const char* separators) {
+  std::vector<double> numbers;
+  for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
+    end = text.find_first_of(separators, start);
+    const std::string part = CLI::detail::trim_copy(text.substr(start, end - start));
+    const auto number = parse_all<double>(part);
+    if (!number || !std::isfinite(*number)) {
+      throw InputError(fmt::format("{}: '{}' is not a number", option, part));
+    }
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 Command* parse_command_line(std::span<const std::unique_ptr<Command>> commands, int argc,

@@ -32,6 +32,9 @@ class Parser {
   /// A real number from `least` to `most`. A default below `least` stands for none.
   void real(const std::string& name, double& value, double least, double most,
             const std::string& help);
+  /// A value that `store` reads. `shape` shows its form in the help, such as `X,Y,Z`.
+  void text(const std::string& name, const std::string& shape, const std::string& help,
+            const std::function<void(const std::string&)>& store);
   /// Refuses two options, which have been added, if both are given.
   void exclusive(const std::string& one, const std::string& other);
 
@@ -68,6 +71,10 @@ class Parser {
 
   CLI::App* app_;
 };
+
+/// One or more finite numbers, such as `1,0,-2.5`. Throws InputError, naming the option.
+[[nodiscard]] std::vector<double> parse_reals(const std::string& option, const std::string& text,
+                                              const char* separators = ",");
 
 /// One job of the program, such as `count`.
 class Command {

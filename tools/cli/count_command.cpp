@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "common_options.hpp"
+#include "pictures.hpp"
 #include "rayface/count.hpp"
 #include "rayface/surfaces.hpp"
 #include "session.hpp"
@@ -36,6 +37,7 @@ class CountCommand : public Command {
     add_common_options(parser, common_);
     parser.number("--rays", rays_, 1, kMaxRays, "Rays from each face, such as 625 or 1e6");
     parser.path("--per-ray", per_ray_path_, "Write the face that each ray hit to a .npy file");
+    pictures_.add_options(parser);
   }
 
   void run() override {
@@ -50,7 +52,9 @@ class CountCommand : public Command {
     const LaunchStats launch_stats = counts.launch_stats;
 
     session.write([&] {
-      return as_result(count_table(scene, std::move(counts), common_.by.value_or(GroupBy::face)));
+      const GroupBy by = common_.by.value_or(GroupBy::face);
+      const Table faces = pictures_.wanted() ? count_table(scene, counts) : Table{};
+      return pictures_.result(scene, count_table(scene, std::move(counts), by), faces);
     });
     session.report(totals.rays(), launch_stats);
     spdlog::info("{} hit a front, {} hit a back, {} escaped",
@@ -72,6 +76,12 @@ class CountCommand : public Command {
   }
 
   CommonOptions common_;
+  Pictures pictures_{common_,
+                     {{"received_front", "rays"},
+                      {"received_back", "rays"},
+                      {"hit_front", "rays"},
+                      {"hit_back", "rays"},
+                      {"escaped", "rays"}}};
   std::uint64_t rays_ = CountOptions{}.rays;
   std::filesystem::path per_ray_path_;
 };

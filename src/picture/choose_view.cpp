@@ -1,0 +1,184 @@
+#include "picture/choose_view.hpp"
+
+#include <algorithm>
+
+#include "kernels/math/hash.hpp"
+#include "picture/judge.hpp"
+
+namespace rayface {
+namespace {
+
+constexpr double kOutsideAngle = 35;
+constexpr double kInsideAngle = 75;
+/// What a view must show beyond the plain one from outside, in nats, to be taken in its place.
+constexpr double kCutawayCost = 0.3;
+constexpr double kInsideCost = 0.3;
+
+struct Choice {
+  Pose pose{};
+  double score = -HUGE_VAL;
+  bool cutaway = false;
+};
+
+/// In degrees. An azimuth of 0 looks north, and a pitch above 0 looks down.
+Vec3d gaze_towards(const Compass& compass, double azimuth, double pitch) {
+  const Vec3d level =
+      compass.north * std::cos(radians(azimuth)) - compass.east * std::sin(radians(azimuth));
+  return level * std::cos(radians(pitch)) - compass.up * std::sin(radians(pitch));
+}
+
+/// The nearest pose from which the whole subject shows along `gaze`, with a narrow margin.
+Pose framing(const Judge& judge, const Vec3d& gaze) {
+  Pose pose{judge.subject.centre(), gaze, kOutsideAngle};
+  const Lens lens = judge.lens(pose);
+  const Vec3d centre = pose.position;
+  double setback = 0;
+  for (const auto& [axis, half] :
+       {std::pair(lens.right, lens.half_width), std::pair(lens.down, lens.half_height)}) {
+    // Two sides of the frustum are slid inward until they touch the subject.
+    const double slope = 0.95 * half * lens.pixel;
+    double one = -HUGE_VAL;
+    double other = -HUGE_VAL;
+    for (const Vec3d& point : judge.subject.points) {
+      one = max(one, dot(point - centre, axis - gaze * slope));
+      other = max(other, dot(point - centre, -axis - gaze * slope));
+    }
+    pose.position = pose.position + axis * ((one - other) / 2);
+    setback = max(setback, (one + other) / (2 * slope));
+  }
+  pose.position = pose.position - gaze * setback;
+  return pose;
+}
+
+/// From above the four corners, and square on to the four sides.
+std::vector<Pose> poses_outside(const Judge& judge) {
+  std::vector<Pose> poses;
+  for (const auto& [turn, pitch] : {std::pair(35, 30), {-35, 30}, {25, 52}, {0, 0}}) {
+    for (const int side : {0, 90, 270, 180}) {
+      poses.push_back(framing(judge, gaze_towards(judge.compass, side + turn, pitch)));
+    }
+  }
+  return poses;
+}
+
+/// The same numbers from -1 to 1 on every machine.
+double scatter(std::uint64_t trial, std::uint64_t part) {
+  return static_cast<double>(hash(hash(0, trial), part) >> 11) * 0x1p-52 - 1;
+}
+
+/// A pose within the subject, at about the height of an eye in a room.
+struct Stance {
+  /// From the subject's centre, where 1 is half its size.
+  double east, north, up;
+  double azimuth;
+
+  [[nodiscard]] static Stance at_random(std::uint64_t trial) {
+    // Most rooms are best seen from near a wall, looking in.
+    const auto outward = [&](int part) { return std::sin(1.4 * scatter(trial, part)); };
+    const double east = outward(0);
+    const double north = outward(1);
+    const double inward = std::atan2(east, -north) / radians(1);
+    return {east, north, 0.4 * scatter(trial, 2) - 0.1, inward + 25 * scatter(trial, 3)};
+  }
+
+  [[nodiscard]] Stance nudged(std::uint64_t trial, double size) const {
+    const auto moved = [&](double from, int part, double most) {
+      return std::clamp(from + size * scatter(trial, part), -most, most);
+    };
+    return {moved(east, 0, 1), moved(north, 1, 1), moved(up, 2, 0.5),
+            azimuth + 90 * size * scatter(trial, 3)};
+  }
+
+  [[nodiscard]] Pose pose(const Judge& judge) const {
+    const Compass& compass = judge.compass;
+    const Vec3d place = compass.east * east + compass.north * north + compass.up * up;
+    const Vec3d half = (judge.subject.high - judge.subject.low) * 0.5;
+    return {judge.subject.centre() + Vec3d{place.x * half.x, place.y * half.y, place.z * half.z},
+            gaze_towards(compass, azimuth, 8), kInsideAngle};
+  }
+};
+
+Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutaway) {
+  const std::vector<Judge::Verdict> verdicts = judge(poses, cutaway);
+  Choice best{.pose = poses[0], .cutaway = cutaway};
+  for (std::size_t i = 0; i < poses.size(); ++i) {
+    const double score =
+        verdicts[i].information + 0.7 * std::log(verdicts[i].fill) - (cutaway ? kCutawayCost : 0);
+    // Where a scene is much the same from all sides, the first and most usual stays.
+    if (score > best.score + 0.05) best = {poses[i], score, cutaway};
+  }
+  return best;
+}
+
+/// Tries stances all over the subject, and then ever nearer to the best so far.
+Choice best_inside(const Judge& judge, double score_to_beat) {
+  Choice best;
+  Stance best_stance{};
+  std::uint64_t trial = 0;
+  for (const double nudge : {0.0, 0.3, 0.15, 0.08}) {
+    std::vector<Stance> stances(nudge == 0 ? 64 : 16);
+    std::vector<Pose> poses;
+    for (Stance& stance : stances) {
+      stance = nudge == 0 ? Stance::at_random(trial++) : best_stance.nudged(trial++, nudge);
+      poses.push_back(stance.pose(judge));
+    }
+    const std::vector<Judge::Verdict> verdicts = judge(poses, false);
+    for (std::size_t i = 0; i < poses.size(); ++i) {
+      // Much background means that this is no room.
+      const double score = verdicts[i].information + 4 * std::log(verdicts[i].fill) - kInsideCost;
+      if (score <= best.score) continue;
+      best = {poses[i], score};
+      best_stance = stances[i];
+    }
+    if (best.score < score_to_beat - 1) break;
+  }
+  return best;
+}
+
+/// To a thousandth of the subject or finer, so that it is short to print and to edit.
+Point rounded(const Vec3d& point, const Subject& subject) {
+  const double digits = std::ceil(3 - std::log10(subject.diagonal()));
+  const double power = std::pow(10.0, std::abs(digits));
+  Point result = as_point(point);
+  for (double& x : result) {
+    x = (digits > 0 ? std::round(x * power) / power : std::round(x / power) * power) + 0.0;
+  }
+  return result;
+}
+
+Choice best_view(const Judge& judge, bool cutaway) {
+  const std::vector<Pose> outside = poses_outside(judge);
+  const Choice cut = best_outside(judge, outside, true);
+  if (cutaway) return cut;
+  const Choice whole = best_outside(judge, outside, false);
+  const Choice inside = best_inside(judge, max(whole.score, cut.score));
+  return std::ranges::max({whole, cut, inside}, {}, &Choice::score);
+}
+
+}  // namespace
+
+View choose_view(const Model& model, const Paint& paint, View view, double aspect) {
+  if (!view.up) view.up = guess_up(model.scene().mesh()).value_or(Up::y);
+  if (view.camera && view.camera->target) return view;
+
+  const Compass compass(*view.up);
+  const Subject subject(model, compass);
+  if (view.camera) {
+    // A camera in the very middle has to look somewhere.
+    const Point middle = rounded(subject.centre(), subject);
+    const Vec3d ahead = subject.centre() + compass.north * subject.diagonal();
+    view.camera->target = middle == view.camera->position ? rounded(ahead, subject) : middle;
+    return view;
+  }
+
+  const Choice choice = best_view({model, paint, subject, compass, aspect}, view.cutaway);
+  const Pose& pose = choice.pose;
+  const double depth =
+      max(dot(subject.centre() - pose.position, pose.gaze), subject.diagonal() / 4);
+  view.camera = {rounded(pose.position, subject),
+                 rounded(pose.position + pose.gaze * depth, subject), pose.field_of_view};
+  view.cutaway = choice.cutaway;
+  return view;
+}
+
+}  // namespace rayface

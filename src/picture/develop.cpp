@@ -1,0 +1,160 @@
+#include "picture/develop.hpp"
+
+#include <cstdlib>
+
+namespace rayface {
+namespace {
+
+/// Where a pixel on an edge is sampled besides its centre, in ninths of its side. No two samples
+/// share a row or a column, so an edge near either axis gets nine steps.
+constexpr std::array<std::array<int, 2>, 8> kSamples{
+    {{-4, -2}, {-3, 3}, {-2, -1}, {-1, -4}, {1, 4}, {2, 1}, {3, -3}, {4, 2}}};
+/// A little more than a ninth, since samples that overlap the next pixel make smoother lines.
+constexpr float kSampleStep = 0.135F;
+
+bool are_alike(Colour a, Colour b) {
+  constexpr int kUnnoticed = 16;
+  return std::abs(a[0] - b[0]) + std::abs(a[1] - b[1]) + std::abs(a[2] - b[2]) < kUnnoticed;
+}
+
+Vec3f as_levels(Colour colour) { return {1.F * colour[0], 1.F * colour[1], 1.F * colour[2]}; }
+Colour as_colour(const Vec3f& levels) {
+  return {to_byte(levels.x), to_byte(levels.y), to_byte(levels.z)};
+}
+
+class Developer {
+ public:
+  Developer(const Shot& shot, const Paint& paint)
+      : shot_(shot),
+        paint_(paint),
+        spots_(shot.spots()),
+        width_(shot.width()),
+        is_light_(paint.is_light()),
+        background_(paint.background()),
+        centres_(spots_.size()) {
+    const Lens& lens = shot.lens();
+    lamp_ = convert<float>(normalised(lens.forward + lens.down * 0.8 + lens.right * 0.45));
+    if (is_light_) paint.paint_smoothly(shot, centres_);
+    tbb::parallel_for(std::size_t{0}, spots_.size(), [&](std::size_t pixel) {
+      if (!is_lit(spots_[pixel])) centres_[pixel] = flat_colour(spots_[pixel]);
+    });
+  }
+
+  void develop(std::span<Colour> pixels) const {
+    std::ranges::copy(centres_, pixels.begin());
+    const std::vector<std::uint32_t> edges = edge_pixels();
+    constexpr std::size_t kAtOnce = 1 << 16;
+    std::vector<Spot> samples(std::min(edges.size(), kAtOnce) * kSamples.size());
+    for (std::size_t first = 0; first < edges.size(); first += kAtOnce) {
+      const auto some = std::span(edges).subspan(first, std::min(edges.size() - first, kAtOnce));
+      const auto place = [&](std::size_t ray) {
+        const std::uint32_t pixel = some[ray / kSamples.size()];
+        const std::uint32_t y = pixel / width_;
+        const auto [right, down] = kSamples[ray % kSamples.size()];
+        return Shot::Place{pixel % width_ + 0.5F + right * kSampleStep,
+                           y + 0.5F + down * kSampleStep};
+      };
+      shot_.look(some.size() * kSamples.size(), place,
+                 [&](std::size_t ray, const Spot& spot) { samples[ray] = spot; });
+      tbb::parallel_for(std::size_t{0}, some.size(), [&](std::size_t i) {
+        pixels[some[i]] = blend(some[i], {&samples[i * kSamples.size()], kSamples.size()});
+      });
+    }
+  }
+
+ private:
+  /// Whether a spot shows light. A back that was not solved for has none.
+  [[nodiscard]] bool is_lit(const Spot& spot) const {
+    return is_light_ && spot.side != kNoSide &&
+           (shot_.model().is_two_sided() || !is_back(spot.side));
+  }
+
+  /// The colour of a spot, taken alone.
+  [[nodiscard]] Colour flat_colour(const Spot& spot) const {
+    if (spot.side == kNoSide) return background_;
+    const Model& model = shot_.model();
+    if (is_lit(spot)) return paint_.colour(model.row(spot.side));
+
+    constexpr Colour kUnlit{56, 56, 56};
+    const Vec3f& normal = model.normal(spot.side);
+    const float facing = dot(normal, lamp_) * copysign(1, dot(normal, spot.point));
+    const float shade = min(0.72F + 0.34F * facing, 1.F);
+    return as_colour(as_levels(is_light_ ? kUnlit : paint_.colour(model.row(spot.side))) * shade);
+  }
+
+  /// A pixel's neighbours to the left, right, top and bottom. Past the border it stands for them.
+  [[nodiscard]] std::array<std::uint32_t, 4> around(std::uint32_t pixel) const {
+    const std::uint32_t x = pixel % width_;
+    return {x > 0 ? pixel - 1 : pixel, x + 1 < width_ ? pixel + 1 : pixel,
+            pixel >= width_ ? pixel - width_ : pixel,
+            pixel + width_ < spots_.size() ? pixel + width_ : pixel};
+  }
+
+  [[nodiscard]] bool is_on_edge(std::uint32_t pixel) const {
+    return std::ranges::any_of(around(pixel), [&](std::uint32_t other) {
+      if (spots_[other].side == spots_[pixel].side) return false;
+      const bool alike = are_alike(centres_[pixel], centres_[other]);
+      if (alike && is_light_) return false;
+      return (!alike && !is_light_) || !shot_.are_joined(spots_[pixel], spots_[other]);
+    });
+  }
+
+  [[nodiscard]] std::vector<std::uint32_t> edge_pixels() const {
+    std::vector<std::uint8_t> on_edge(spots_.size());
+    tbb::parallel_for(std::size_t{0}, spots_.size(),
+                      [&](std::size_t pixel) { on_edge[pixel] = is_on_edge(pixel) ? 1 : 0; });
+    std::vector<std::uint32_t> edges;
+    for (std::uint32_t pixel = 0; pixel < on_edge.size(); ++pixel) {
+      if (on_edge[pixel] != 0) edges.push_back(pixel);
+    }
+    return edges;
+  }
+
+  /// Light is smoothed at the centres alone, so a sample takes that of a centre on its surface.
+  [[nodiscard]] Colour colour_near(std::uint32_t pixel, const Spot& sample) const {
+    if (sample.side == spots_[pixel].side) return centres_[pixel];
+    if (!is_lit(sample)) return flat_colour(sample);
+    if (shot_.are_joined(sample, spots_[pixel])) return centres_[pixel];
+    for (const std::uint32_t other : around(pixel)) {
+      if (shot_.are_joined(sample, spots_[other])) return centres_[other];
+    }
+    return flat_colour(sample);
+  }
+
+  /// Averages squares, which are near enough to linear light. A pixel that two surfaces share is
+  /// darkened into an outline.
+  [[nodiscard]] Colour blend(std::uint32_t pixel, std::span<const Spot> samples) const {
+    const auto squared = [](Colour colour) {
+      const Vec3f levels = as_levels(colour);
+      return Vec3f{levels.x * levels.x, levels.y * levels.y, levels.z * levels.z};
+    };
+    const float weight = 1.F / (kSamples.size() + 1);
+    Vec3f mean = squared(centres_[pixel]) * weight;
+    float apart = 0;
+    for (const Spot& sample : samples) {
+      mean = mean + squared(colour_near(pixel, sample)) * weight;
+      if (!is_light_ && !shot_.are_joined(spots_[pixel], sample)) apart += weight;
+    }
+    const float outline = 1 - 0.5F * min(apart, 0.5F);
+    return as_colour(Vec3f{sqrt(mean.x), sqrt(mean.y), sqrt(mean.z)} * outline);
+  }
+
+  const Shot& shot_;
+  const Paint& paint_;
+  std::span<const Spot> spots_;
+  std::uint32_t width_;
+  bool is_light_;
+  Colour background_;
+  /// The way in which the light for shading travels: from above the viewer's left shoulder.
+  Vec3f lamp_{};
+  /// The colour at the centre of each pixel.
+  std::vector<Colour> centres_;
+};
+
+}  // namespace
+
+void develop(const Shot& shot, const Paint& paint, std::span<Colour> pixels) {
+  Developer(shot, paint).develop(pixels);
+}
+
+}  // namespace rayface

@@ -1,0 +1,113 @@
+// A view is good if its pixels are spread evenly over many different things: the viewpoint entropy
+// of Vázquez and others (2001). The things here are places and planes rather than faces, so that it
+// does not matter how finely the scene is meshed.
+#include "picture/judge.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "kernels/math/hash.hpp"
+
+namespace rayface {
+namespace {
+
+constexpr std::size_t kSide = 32;
+constexpr std::size_t kPixels = kSide * kSide;
+/// The cells along the subject's diagonal, within each of which all is one place.
+constexpr double kCells = 16;
+
+/// The offset keeps round coordinates away from the borders between bins.
+std::uint64_t with_bin(std::uint64_t key, double coordinate) {
+  return hash(key, static_cast<std::int64_t>(std::floor(coordinate + 0.4321)));
+}
+
+std::uint64_t bin_of(const Vec3d& vector) {
+  return with_bin(with_bin(with_bin(0, vector.x), vector.y), vector.z);
+}
+
+double entropy(std::vector<std::uint64_t> keys) {
+  std::ranges::sort(keys);
+  double sum = 0;
+  for (auto run = keys.begin(); run != keys.end();) {
+    const auto end = std::upper_bound(run, keys.end(), *run);
+    const double share = static_cast<double>(end - run) / static_cast<double>(keys.size());
+    sum -= share * std::log(share);
+    run = end;
+  }
+  return sum;
+}
+
+/// What the pixels of one thumbnail show.
+class Thumbnail {
+ public:
+  explicit Thumbnail(const Judge& judge)
+      : judge_(&judge),
+        centre_(judge.subject.centre()),
+        per_cell_(kCells / judge.subject.diagonal()) {}
+
+  void add(Side side, const Vec3d& point, const Vec3f& direction) {
+    const Model& model = judge_->model;
+    const bool is_blank = judge_->paint.is_blank(model.row(side));
+    const bool is_unsolved = is_back(side) && !model.is_two_sided();
+    worth_ += (is_blank ? 0.5 : 1) * (is_unsolved ? 0.25 : 1);
+
+    // All that lies beyond the subject is one place.
+    const Subject& subject = judge_->subject;
+    const Vec3d in_cells = (upper(lower(point, subject.high), subject.low) - centre_) * per_cell_;
+    const bool is_beyond = length((point - centre_) * per_cell_ - in_cells) > 1;
+    places_.push_back(is_beyond ? 0 : bin_of(in_cells));
+
+    const Vec3f& either_way = model.normal(side);
+    const Vec3d normal = convert<double>(dot(either_way, direction) < 0 ? either_way : -either_way);
+    planes_.push_back(
+        hash(with_bin(bin_of(normal * 2), dot(normal, in_cells)), model.material(side)));
+  }
+
+  [[nodiscard]] Judge::Verdict verdict() const {
+    if (places_.empty()) return {0, 0};
+    const auto filled = static_cast<double>(places_.size());
+    return {entropy(places_) + entropy(planes_) + 2 * std::log(worth_ / filled), filled / kPixels};
+  }
+
+ private:
+  const Judge* judge_;
+  Vec3d centre_;
+  double per_cell_;
+  std::vector<std::uint64_t> places_, planes_;
+  double worth_ = 0;
+};
+
+}  // namespace
+
+std::vector<Judge::Verdict> Judge::operator()(std::span<const Pose> poses, bool cutaway) const {
+  std::vector<Vec3d> origins(poses.size() * kPixels);
+  std::vector<Vec3f> directions(origins.size());
+  tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t pose) {
+    const Lens through = lens(poses[pose]);
+    for (std::size_t pixel = 0; pixel < kPixels; ++pixel) {
+      const std::size_t y = pixel / kSide;
+      origins[pose * kPixels + pixel] = poses[pose].position;
+      directions[pose * kPixels + pixel] =
+          through.direction((pixel % kSide + 0.5) / kSide * aspect, (y + 0.5) / kSide);
+    }
+  });
+  const Hits hits =
+      cast(model.scene(), {{&origins[0].x, origins.size()}, {&directions[0].x, directions.size()}},
+           {.fronts_only = cutaway});
+
+  std::vector<Verdict> verdicts(poses.size());
+  tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t pose) {
+    Thumbnail thumbnail(*this);
+    for (std::size_t ray = pose * kPixels; ray < (pose + 1) * kPixels; ++ray) {
+      const Side side = side_hit(hits, ray);
+      if (side == kNoSide) continue;
+      const Vec3d point = origins[ray] + convert<double>(directions[ray]) * hits.distance[ray];
+      thumbnail.add(side, point, directions[ray]);
+    }
+    verdicts[pose] = thumbnail.verdict();
+  });
+  return verdicts;
+}
+
+}  // namespace rayface

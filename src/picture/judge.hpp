@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "picture/paint.hpp"
+#include "picture/subject.hpp"
+
+namespace rayface {
+
+/// A view that may be taken.
+struct Pose {
+  Vec3d position, gaze;
+  double field_of_view;
+};
+
+/// Scores poses by what a thumbnail from each shows. It borrows its arguments.
+struct Judge {
+  const Model& model;
+  const Paint& paint;
+  const Subject& subject;
+  Compass compass;
+  /// The picture's width over its height.
+  double aspect;
+
+  /// How much a thumbnail shows, in nats, and the share of it that the scene fills.
+  struct Verdict {
+    double information, fill;
+  };
+
+  [[nodiscard]] std::vector<Verdict> operator()(std::span<const Pose> poses, bool cutaway) const;
+
+  /// Its sides are 1 and `aspect` long.
+  [[nodiscard]] Lens lens(const Pose& pose) const {
+    return {pose.gaze, pose.field_of_view, compass, aspect, 1};
+  }
+};
+
+}  // namespace rayface

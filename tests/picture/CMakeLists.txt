@@ -1,0 +1,1 @@
+target_sources(rayface_tests PRIVATE render_test.cpp scale_test.cpp)
