@@ -67,8 +67,9 @@ class VtuWriter {
     file_->write("<Points>\n");
     write_array(R"(type="Float64" NumberOfComponents="3")", bytes_of(std::span(mesh.vertices)));
     file_->write("</Points>\n<Cells>\n");
-    write_array("connectivity", std::span(mesh.corners));
-    write_array("offsets", std::span(mesh.face_starts).subspan(1));
+    // Readers expect signed indices, and those of a mesh within kMaxTriangles have the same bits.
+    write_array(R"(type="Int32" Name="connectivity")", bytes_of(std::span(mesh.corners)));
+    write_array(R"(type="Int32" Name="offsets")", bytes_of(std::span(mesh.face_starts).subspan(1)));
     std::vector<std::uint8_t> types(mesh.face_count());
     for (std::size_t i = 0; i < types.size(); ++i) types[i] = cell_type(mesh.face(i).size());
     write_array<std::uint8_t>("types", types);

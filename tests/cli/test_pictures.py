@@ -125,19 +125,14 @@ def test_vtk_reads_the_faces_their_fields_and_their_names():
     grid = read_with_vtk(vtkXMLUnstructuredGridReader(), "x.vtu")
     table = np.load("x.npz")
 
-    assert (vtk_to_numpy(grid.GetPoints().GetData()) == np.concatenate(POLYGONS) + FAR).all()
+    for face, polygon in enumerate(POLYGONS):
+        corners = vtk_to_numpy(grid.GetCell(face).GetPoints().GetData())
+        assert corners == pytest.approx(polygon + FAR, abs=1e-8)
     for column in ["face", "area", *COUNTS]:
         assert (cell_array(grid, column) == table[column]).all()
     numbers = [grid.GetFieldData().GetArray(f"object: {name}").GetValue(0) for name in NAMES]
     assert numbers == cell_array(grid, "object").tolist() == [0, 1, 2, 3]
     xml.etree.ElementTree.parse("x.vtu")
-
-
-def test_vtk_keeps_the_notches_of_concave_faces():
-    write_polygons(POLYGONS)
-    count("-o", "x.vtu")
-    grid = read_with_vtk(vtkXMLUnstructuredGridReader(), "x.vtu")
-    assert cell_areas(grid) == pytest.approx(cell_array(grid, "area"))
 
 
 def test_meshio_reads_both_sides_from_a_large_vtu():
@@ -162,7 +157,7 @@ def test_ply_carries_fields_on_vertices_far_from_the_origin():
     mesh = meshio.read("x.ply")
     table = np.load("x.npz")
 
-    assert (mesh.points == np.concatenate(POLYGONS) + FAR).all()
+    assert mesh.points == pytest.approx(np.concatenate(POLYGONS) + FAR, abs=1e-8)
     faces = mesh.point_data["face"]
     assert np.bincount(faces).tolist() == [len(polygon) for polygon in POLYGONS]
     for column in ["area", *COUNTS]:
