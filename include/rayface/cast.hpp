@@ -2,9 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <filesystem>
 #include <limits>
-#include <vector>
 
 #include "rayface/query.hpp"
 #include "rayface/scene.hpp"
@@ -71,9 +69,15 @@ struct HitColumns {
 LaunchStats cast_into(const Scene& scene, const Rays& rays, const HitColumns& into,
                       const CastOptions& options = {});
 
-/// For each ray, 1 if it hits any face. It is faster than `cast`.
-[[nodiscard]] Values<std::uint8_t> occluded(const Scene& scene, const Rays& rays,
-                                            const CastOptions& options = {});
+struct Occlusion {
+  /// 1 for each ray that hits a face.
+  Values<std::uint8_t> blocked;
+  LaunchStats launch_stats;
+};
+
+/// Whether each ray hits any face. It is faster than `cast`.
+[[nodiscard]] Occlusion occluded(const Scene& scene, const Rays& rays,
+                                 const CastOptions& options = {});
 
 /// The crossings of ray i are rows `starts[i]` up to `starts[i + 1]` of `hits`, the nearest first.
 struct Crossings {

@@ -1,4 +1,4 @@
-target_sources(rayface PRIVATE cast.cpp wide_tree.cpp)
+target_sources(rayface PRIVATE cast.cpp read_rays.cpp wide_tree.cpp)
 if(RAYFACE_CUDA)
   target_sources(rayface PRIVATE cuda_cast.cu)
 endif()

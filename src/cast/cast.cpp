@@ -56,7 +56,7 @@ LaunchStats cast_into(const Scene& scene, const Rays& rays, const HitColumns& in
   });
 }
 
-Values<std::uint8_t> occluded(const Scene& scene, const Rays& rays, const CastOptions& options) {
+Occlusion occluded(const Scene& scene, const Rays& rays, const CastOptions& options) {
   return run_casting(scene, rays, options, [](auto& shooter, const Casting& casting) {
     return cast_any(shooter, casting);
   });

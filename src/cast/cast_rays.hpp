@@ -77,7 +77,7 @@ Hits cast_first(Shooter& shooter, const Casting& casting) {
 }
 
 template <class Shooter>
-Values<std::uint8_t> cast_any(Shooter& shooter, const Casting& casting) {
+Occlusion cast_any(Shooter& shooter, const Casting& casting) {
   const Memory memory = casting.options.memory;
   auto occluded = allocate_result<std::uint8_t>(shooter, casting.rays.size(), memory);
   const auto trace = [&](const Batch& batch) {
@@ -88,7 +88,7 @@ Values<std::uint8_t> cast_any(Shooter& shooter, const Casting& casting) {
   };
   for_each_batch(shooter, casting.scene.frame, casting.rays, casting.options,
                  direct_capacity<Shooter>(casting), trace);
-  return adopt(std::move(occluded));
+  return {adopt(std::move(occluded)), shooter.launch_stats()};
 }
 
 /// Calls `use(part of the rays, PassageLists)` for consecutive parts.
@@ -193,7 +193,7 @@ RayCounts count_cast(Shooter& shooter, const Casting& casting, HitMode mode) {
 
 extern template LaunchStats cast_first_into(CudaShooter&, const Casting&, const HitColumns&);
 extern template Hits cast_first(CudaShooter&, const Casting&);
-extern template Values<std::uint8_t> cast_any(CudaShooter&, const Casting&);
+extern template Occlusion cast_any(CudaShooter&, const Casting&);
 extern template Crossings cast_through(CudaShooter&, const Casting&);
 extern template RayCounts count_cast(CudaShooter&, const Casting&, HitMode);
 

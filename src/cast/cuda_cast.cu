@@ -25,7 +25,7 @@ void shoot_through(CudaShooter& shooter, const PreparedScene& scene, const Volle
 
 template LaunchStats cast_first_into(CudaShooter&, const Casting&, const HitColumns&);
 template Hits cast_first(CudaShooter&, const Casting&);
-template Values<std::uint8_t> cast_any(CudaShooter&, const Casting&);
+template Occlusion cast_any(CudaShooter&, const Casting&);
 template Crossings cast_through(CudaShooter&, const Casting&);
 template RayCounts count_cast(CudaShooter&, const Casting&, HitMode);
 

@@ -9,6 +9,7 @@ target_sources(rayface PRIVATE
   label_runs.cpp
   libraries.cpp
   mtl.cpp
+  npy_header.cpp
   numbers.cpp
   obj.cpp
   obj_geometry.cpp

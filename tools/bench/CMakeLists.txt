@@ -22,3 +22,8 @@ if(embree_FOUND)
 else()
   message(STATUS "No Embree found: the benchmark will run without it")
 endif()
+
+add_executable(rayface_bench_cast cast_main.cpp)
+set_target_properties(rayface_bench_cast PROPERTIES
+  OUTPUT_NAME rayface-bench-cast RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(rayface_bench_cast PRIVATE rayface_shapes)

@@ -1,4 +1,5 @@
 add_executable(rayface_cli
+  cast_command.cpp
   command_line.cpp
   common_options.cpp
   count_command.cpp

@@ -8,6 +8,7 @@
 
 namespace rayface::cli {
 
+[[nodiscard]] std::unique_ptr<Command> cast_command();
 [[nodiscard]] std::unique_ptr<Command> count_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> viewfactors_command();

@@ -59,11 +59,19 @@ void warn_of_faces_without_area(const Scene& scene) {
 Session::Session(const CommonOptions& options) : options_(&options), outputs_(options) {}
 
 Scene Session::prepare(std::uint64_t rays, const Rehearsal& rehearse) {
+  return prepare([&](std::uint64_t /*faces*/) { return rays * options_->sides(); }, rehearse);
+}
+
+Scene Session::prepare(const std::function<std::uint64_t(std::uint64_t faces)>& rays_for,
+                       const Rehearsal& rehearse) {
   SceneOptions options = options_->scene;
-  options.expected_rays = rays * options_->sides();
+  const auto wants_gpu = [&](std::uint64_t faces) {
+    options.expected_rays = rays_for(faces);
+    return prefers_gpu(faces, options);
+  };
 
   std::future<void> cuda;
-  if (prefers_gpu(guess_face_count(options_->scene_source()), options)) {
+  if (wants_gpu(guess_face_count(options_->scene_source()))) {
     cuda = start_device_aside(options.device, rehearse);
   }
   Mesh mesh;
@@ -72,7 +80,7 @@ Scene Session::prepare(std::uint64_t rays, const Rehearsal& rehearse) {
     if (options_->max_edge > 0) mesh = cut_into_patches(mesh, *options_);
   });
   timed("cuda_start", [&] {
-    if (!prefers_gpu(mesh.face_count(), options)) return;
+    if (!wants_gpu(mesh.face_count())) return;
     if (!cuda.valid()) cuda = start_device_aside(options.device, rehearse);
     cuda.wait();
   });

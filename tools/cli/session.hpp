@@ -25,6 +25,9 @@ class Session {
   /// Reads the scene while CUDA starts, if it will be wanted, and prepares it for about
   /// `rays` rays from each side that shoots. `rehearse` is as `start_device` takes it.
   [[nodiscard]] Scene prepare(std::uint64_t rays, const Rehearsal& rehearse = {});
+  /// The same, where the rays for each face depend on the number of faces.
+  [[nodiscard]] Scene prepare(const std::function<std::uint64_t(std::uint64_t faces)>& rays_for,
+                              const Rehearsal& rehearse);
 
   /// Runs `query`, which is handed the progress bar's callback.
   void trace(const std::function<void(const Progress&)>& query);
@@ -37,10 +40,10 @@ class Session {
   /// Writes `--stats`, and logs what was traced, where and how fast.
   void report(std::uint64_t rays, const LaunchStats& launch_stats);
 
- private:
   /// Runs `step` as the phase of that name.
   void timed(const std::string& phase, const std::function<void()>& step);
 
+ private:
   Stopwatch since_start_;
   const CommonOptions* options_;
   Outputs outputs_;
