@@ -16,6 +16,8 @@ namespace rayface {
 
 /// In W/(m² K⁴).
 inline constexpr double kStefanBoltzmann = 5.670374419e-8;
+/// In K.
+inline constexpr double kMaxTemperature = 1e9;
 
 /// What is known of one grey, diffuse surface: its temperature or its flux.
 struct Condition {
@@ -45,8 +47,10 @@ struct ThermalOptions {
 /// Columns with a row for each face, or for its front and then its back.
 struct Heat {
   bool two_sided = false;
-  /// In m² and in K.
-  std::vector<double> area, temperature;
+  /// In m², and only one for each face.
+  std::vector<double> face_areas;
+  /// In K.
+  std::vector<double> temperature;
   /// The net W/m² and W that leave the row.
   std::vector<double> flux, power;
   /// The share of the row's view that is backs, as where it lies under another face. No heat

@@ -1,6 +1,7 @@
 // The `view_factors` query as it is compiled for each back end.
 #pragma once
 
+#include "factors/factor_rows.hpp"
 #include "query/shooters.hpp"
 #include "rayface/view_factors.hpp"
 
@@ -10,6 +11,9 @@ namespace rayface {
 inline constexpr std::size_t kCpuBatchCapacity = std::size_t{1} << 21;
 inline constexpr std::size_t kCudaBatchCapacity = std::size_t{1} << 26;
 
+/// Throws InputError for an option that is out of range.
+void validate(const Scene& scene, const ViewFactorOptions& options);
+
 [[nodiscard]] ViewFactors view_factors_on(CpuShooter& shooter, const Mesh& mesh,
                                           const PreparedScene& scene,
                                           const ViewFactorOptions& options,
@@ -18,5 +22,26 @@ inline constexpr std::size_t kCudaBatchCapacity = std::size_t{1} << 26;
 [[nodiscard]] ViewFactors view_factors_on(CudaShooter& shooter, const Mesh& mesh,
                                           const PreparedScene& scene,
                                           const ViewFactorOptions& options);
+
+/// What a solver asks to have traced.
+struct Survey {
+  factors::Layout layout;
+  ViewFactorOptions options;
+  /// For each row. They take the place of `options.rays` unless that is 0, and are then the least.
+  std::vector<std::uint64_t> rays{};
+};
+
+/// A reciprocal and closed matrix that stays in the shooter's memory.
+[[nodiscard]] factors::FactorRows factor_rows_on(CpuShooter& shooter, const PreparedScene& scene,
+                                                 const Survey& survey, ViewFactorReport& report);
+
+[[nodiscard]] factors::FactorRows factor_rows_on(CudaShooter& shooter, const PreparedScene& scene,
+                                                 const Survey& survey, ViewFactorReport& report);
+
+/// As Layout has them: the faces of a prepared scene in the order of their positions.
+[[nodiscard]] std::vector<std::uint32_t> face_order(CpuShooter& shooter,
+                                                    const PreparedScene& scene);
+[[nodiscard]] std::vector<std::uint32_t> face_order(CudaShooter& shooter,
+                                                    const PreparedScene& scene);
 
 }  // namespace rayface

@@ -62,22 +62,32 @@ void report_residuals(Executor& executor, const ClosureSystem& system, const Exp
 /// Compiled apart, since nvcc does not take spdlog.
 void log_misclosure(double gap, int steps_left);
 
+/// How hard to try to close rows by scaling.
+enum class Correction {
+  none,
+  /// Leaves far less than a row's noise unplaced, which is enough for a solver.
+  quick,
+  thorough,
+};
+
 /// Small matrices are solved to the end. Large ones leave a little to `trim`.
-inline int step_allowance(std::size_t entries) {
-  constexpr std::size_t kWork = std::size_t{1} << 31;
-  return static_cast<int>(std::clamp<std::size_t>(kWork / (entries + 1), 64, 4096));
+inline int step_allowance(std::size_t entries, Correction correction) {
+  const bool quick = correction == Correction::quick;
+  const std::size_t work = std::size_t{1} << (quick ? 26 : 31);
+  return static_cast<int>(std::clamp<std::size_t>(work / (entries + 1), quick ? 8 : 64, 4096));
 }
 
 template <class Executor>
 Buffer<double> find_multipliers(Executor& executor, const Matrix& exchange, const Strands& strands,
-                                const Exposure& exposure, ViewFactorReport& report) {
+                                const Exposure& exposure, Correction correction,
+                                ViewFactorReport& report) {
   const ClosureSystem system = make_closure_system(executor, exchange, strands, exposure);
   auto x = zeros<double>(executor, exchange.row_count());
   const auto lack = executor.template allocate<double>(exchange.row_count());
   // One pass is enough unless an entry meets its lower bound. Then each pass gains only so much,
   // and solving it exactly would be wasted.
   constexpr int kMostPasses = 64;
-  int steps_left = step_allowance(exchange.entries.size());
+  int steps_left = step_allowance(exchange.entries.size(), correction);
   for (int pass = 0; pass < kMostPasses && steps_left > 0; ++pass) {
     find_lack(executor, exchange.entries.data(), system, exposure, x.data(), lack.data());
     if (pass == 0) report_residuals(executor, system, exposure, lack.data(), report);
@@ -110,9 +120,9 @@ void trim(Executor& executor, Entry* entries, const Strands& strands, const Expo
 /// so it returns the share that each row still lacks, which is never negative.
 template <class Executor>
 Buffer<double> balance(Executor& executor, const Matrix& exchange, const Strands& strands,
-                       const Exposure& exposure, ViewFactorReport& report) {
+                       const Exposure& exposure, Correction correction, ViewFactorReport& report) {
   const Buffer<double> multipliers =
-      find_multipliers(executor, exchange, strands, exposure, report);
+      find_multipliers(executor, exchange, strands, exposure, correction, report);
   const auto scales = executor.template allocate<double>(exchange.row_count());
   Entry* const entries = exchange.entries.data();
   const double* const x = multipliers.data();

@@ -5,22 +5,17 @@
 #include <cmath>
 
 namespace rayface::factors {
-namespace {
 
-/// The next number of the form 2^k or 3 * 2^k, so that replicates are whole nets and many rows
-/// share a volley.
 std::uint64_t round_up(std::uint64_t rays) {
   const std::uint64_t power = std::bit_ceil(std::max(rays, std::uint64_t{4} * kReplicates));
   return power / 4 * 3 >= rays ? power / 4 * 3 : power;
 }
 
-/// With N rays, an entry is too noisy only if it is above N * tolerance^2. The chance that no ray
-/// finds such a target is exp(-(N * tolerance)^2), which this keeps to about 1 in 10,000.
-std::uint64_t least_rays(double tolerance) {
+std::uint64_t fewest_rays(double tolerance) {
+  // With N rays, an entry is too noisy only if it is above N * tolerance^2. The chance that no ray
+  // finds such a target is exp(-(N * tolerance)^2), which this keeps to about 1 in 10,000.
   return static_cast<std::uint64_t>(std::ceil(3 / tolerance));
 }
-
-}  // namespace
 
 std::vector<std::uint64_t> fixed_rays(const Layout& layout, std::uint64_t rays_per_face) {
   std::vector<std::uint64_t> rays(layout.size());
@@ -30,9 +25,11 @@ std::vector<std::uint64_t> fixed_rays(const Layout& layout, std::uint64_t rays_p
   return rays;
 }
 
-Budget::Budget(const Layout& layout, const ViewFactorOptions& options)
+Budget::Budget(const Layout& layout, const ViewFactorOptions& options,
+               std::span<const std::uint64_t> least_rays)
     : layout_(layout),
-      least_(least_rays(options.tolerance)),
+      least_of_row_(least_rays),
+      least_(fewest_rays(options.tolerance)),
       most_(std::min(options.max_rays, kMaxRays / 2 / layout.size())),
       spent_(layout.size()) {}
 
@@ -50,7 +47,8 @@ std::vector<std::uint64_t> Budget::grant(std::span<const std::uint64_t> demand) 
   for (const std::uint32_t row : layout_.emitters) {
     if (demand[row] == 0 && spent_[row] >= least_) continue;
     // A small top-up would be made of poor nets, and would soon call for another.
-    const std::uint64_t smallest = spent_[row] == 0 ? least_ : spent_[row] / 4;
+    const std::uint64_t smallest =
+        spent_[row] == 0 ? std::max(least_, least_of_row_[row]) : spent_[row] / 4;
     rays[row] = std::min(round_up(std::max(demand[row], smallest)), most_ - spent_[row]);
     spent_[row] += rays[row];
     (rays[row] > 0 ? any : capped_) = true;

@@ -2,6 +2,7 @@
 // errors, is variance * (x_row + x_column). These are the equations for the multipliers x.
 #pragma once
 
+#include "exec/total.hpp"
 #include "factors/exposure.hpp"
 #include "factors/strands.hpp"
 

@@ -10,4 +10,13 @@ ViewFactors view_factors_on(CpuShooter& shooter, const Mesh& mesh, const Prepare
   return factors::estimate_view_factors(shooter, mesh, scene, options, batch_capacity);
 }
 
+factors::FactorRows factor_rows_on(CpuShooter& shooter, const PreparedScene& scene,
+                                   const Survey& survey, ViewFactorReport& report) {
+  return factors::estimate_factor_rows(shooter, scene, survey, kCpuBatchCapacity, report);
+}
+
+std::vector<std::uint32_t> face_order(CpuShooter& shooter, const PreparedScene& scene) {
+  return download(shooter, scene.order);
+}
+
 }  // namespace rayface

@@ -2,12 +2,12 @@
 // those become factors. query/shooters.hpp says what a shooter is.
 #pragma once
 
-#include <chrono>
-
+#include "factors/back_ends.hpp"
 #include "factors/balance.hpp"
 #include "factors/budget.hpp"
 #include "factors/demand.hpp"
 #include "factors/factor_rows.hpp"
+#include "factors/lap_timer.hpp"
 #include "factors/pool.hpp"
 #include "factors/row_shooter.hpp"
 
@@ -20,22 +20,11 @@ struct Hits {
   Buffer<std::uint64_t> received_back;
 };
 
-/// Tells the seconds since it was last asked.
-class LapTimer {
- public:
-  double lap() {
-    const auto start = std::exchange(last_, std::chrono::steady_clock::now());
-    return std::chrono::duration<double>(last_ - start).count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
-};
-
 template <class Shooter>
 Hits shoot_to_tolerance(Shooter& shooter, RowShooter<Shooter>& rows, const Layout& layout,
-                        const ViewFactorOptions& options, ViewFactorReport& report) {
-  Budget budget(layout, options);
+                        const ViewFactorOptions& options, std::span<const std::uint64_t> least_rays,
+                        ViewFactorReport& report) {
+  Budget budget(layout, options, least_rays);
   const auto next_round = [&](const Matrix& hits, const std::vector<std::uint64_t>& rays,
                               Round round) {
     const ExposureBuffers exposure = make_exposure(shooter, layout, rays, options.raw);
@@ -51,16 +40,17 @@ Hits shoot_to_tolerance(Shooter& shooter, RowShooter<Shooter>& rows, const Layou
   return {std::move(hits), budget.spent(), {}};
 }
 
+/// `rays` has those of each row. Under a tolerance, they are the least that it shoots.
 template <class Shooter>
 Hits shoot_rows(Shooter& shooter, const PreparedScene& scene, const Layout& layout,
-                const ViewFactorOptions& options, std::size_t batch_capacity,
-                ViewFactorReport& report) {
+                const ViewFactorOptions& options, std::vector<std::uint64_t> rays,
+                std::size_t batch_capacity, ViewFactorReport& report) {
   RowShooter rows(shooter, scene, layout, options, batch_capacity);
   Hits hits;
   if (options.rays == 0 && !layout.emitters.empty()) {
-    hits = shoot_to_tolerance(shooter, rows, layout, options, report);
+    hits = shoot_to_tolerance(shooter, rows, layout, options, rays, report);
   } else {
-    hits.rays = fixed_rays(layout, options.rays);
+    hits.rays = std::move(rays);
     hits.matrix = rows.shoot(hits.rays);
   }
   hits.received_back = rows.take_received_back();
@@ -71,14 +61,16 @@ Hits shoot_rows(Shooter& shooter, const PreparedScene& scene, const Layout& layo
 
 /// Uses up the matrix of `hits`.
 template <class Executor>
-FactorRows hits_to_factors(Executor& executor, Hits& hits, const Layout& layout, bool raw,
-                           ViewFactorReport& report) {
+FactorRows hits_to_factors(Executor& executor, Hits& hits, const Layout& layout,
+                           Correction correction, ViewFactorReport& report) {
+  const bool raw = correction == Correction::none;
   const ExposureBuffers exposure = make_exposure(executor, layout, hits.rays, raw);
   Matrix matrix = std::move(hits.matrix);
   if (!raw) matrix = pool(executor, matrix, exposure.view(), report);
   const Strands strands = make_strands(executor, matrix);
-  const Buffer<double> unplaced = raw ? zeros<double>(executor, layout.size())
-                                      : balance(executor, matrix, strands, exposure.view(), report);
+  const Buffer<double> unplaced =
+      raw ? zeros<double>(executor, layout.size())
+          : balance(executor, matrix, strands, exposure.view(), correction, report);
   const Shares shares{matrix.view(), layout.size(), exposure.view(), raw, unplaced.data()};
   return make_factor_rows(executor, shares, strands, report);
 }
@@ -108,11 +100,13 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
   ViewFactors result;
   ViewFactorReport& report = result.report;
   Layout layout = make_layout(mesh, scene.areas, download(shooter, scene.order), options);
-  Hits hits = shoot_rows(shooter, scene, layout, options, batch_capacity, report);
+  Hits hits = shoot_rows(shooter, scene, layout, options, fixed_rays(layout, options.rays),
+                         batch_capacity, report);
   static_cast<void>(read_back(shooter, hits.matrix.starts.data()));  // Waits for the last step.
   report.trace_seconds = timer.lap();
 
-  FactorRows rows = hits_to_factors(shooter, hits, layout, options.raw, report);
+  FactorRows rows = hits_to_factors(shooter, hits, layout,
+                                    options.raw ? Correction::none : Correction::thorough, report);
   report.balance_seconds = timer.lap();
 
   result.two_sided = options.two_sided;
@@ -123,6 +117,15 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
   report.received_back = download(shooter, hits.received_back);
   report.fetch_seconds = timer.lap();
   return result;
+}
+
+/// The matrix for a solver, which stays in the shooter's memory.
+template <class Shooter>
+FactorRows estimate_factor_rows(Shooter& shooter, const PreparedScene& scene, const Survey& survey,
+                                std::size_t batch_capacity, ViewFactorReport& report) {
+  Hits hits = shoot_rows(shooter, scene, survey.layout, survey.options, survey.rays, batch_capacity,
+                         report);
+  return hits_to_factors(shooter, hits, survey.layout, Correction::quick, report);
 }
 
 }  // namespace rayface::factors

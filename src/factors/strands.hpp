@@ -3,9 +3,6 @@
 // every sum on every back end.
 #pragma once
 
-#include <array>
-#include <numeric>
-
 #include "factors/matrix.hpp"
 
 namespace rayface::factors {
@@ -86,29 +83,6 @@ void sum_rows(Executor& executor, const char* name, const Strands& strands, Term
     for (std::uint32_t i = starts[row]; i < starts[row + 1]; ++i) sum += sums[i];
     finish(row, sum);
   });
-}
-
-/// The sum of `term(i)` for each i below `count`.
-template <class Executor, class Term>
-double total(Executor& executor, std::size_t count, Term term) {
-  constexpr std::size_t kWidth = 128;
-  const std::size_t width = min(count, kWidth * kWidth);
-  const auto scratch = executor.template allocate<double>(width + kWidth);
-  double* const wide = scratch.data();
-  double* const narrow = wide + width;
-  executor.for_each("sum terms", width, [=] RF_SHARED(std::size_t first) {
-    double sum = 0;
-    for (std::size_t i = first; i < count; i += width) sum += term(i);
-    wide[first] = sum;
-  });
-  executor.for_each("join sums", kWidth, [=] RF_SHARED(std::size_t first) {
-    double sum = 0;
-    for (std::size_t i = first; i < width; i += kWidth) sum += wide[i];
-    narrow[first] = sum;
-  });
-  std::array<double, kWidth> sums{};
-  executor.copy(narrow, kWidth, sums.data());
-  return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 }  // namespace rayface::factors

@@ -7,6 +7,7 @@
 
 #include "factors/back_ends.hpp"
 #include "factors/balance.hpp"
+#include "factors/fit.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 
@@ -37,7 +38,7 @@ std::string ViewFactors::name(std::size_t surface) const {
   return names.empty() ? std::to_string(number) : names[number];
 }
 
-ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options) {
+void validate(const Scene& scene, const ViewFactorOptions& options) {
   if (!(options.tolerance >= kMinTolerance && options.tolerance <= 1)) {
     throw InputError(fmt::format("the tolerance must be from {} to 1", kMinTolerance));
   }
@@ -50,8 +51,14 @@ ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options) {
   if (scene.mesh().blocker_count >= scene.mesh().face_count()) {
     throw InputError("the mesh has nothing but blockers");
   }
+}
+
+ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options) {
+  validate(scene, options);
   return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
-    return view_factors_on(shooter, scene.mesh(), prepared, options);
+    ViewFactors matrix = view_factors_on(shooter, scene.mesh(), prepared, options);
+    matrix.geometry = factors::fingerprint(scene);
+    return matrix;
   });
 }
 

@@ -99,6 +99,7 @@ void write_npz(const ViewFactors& matrix, OutputFile& file) {
   add_array(zip, "escaped_stderr.npy", matrix.escaped.errors);
   add_array(zip, "back.npy", matrix.back.factors);
   add_array(zip, "back_stderr.npy", matrix.back.errors);
+  if (matrix.geometry) add_array(zip, "geometry.npy", std::vector{*matrix.geometry});
   if (matrix.two_sided) add_array(zip, "side.npy", front_and_back(matrix.size()));
   zip.finish();
 }

@@ -10,7 +10,10 @@ add_executable(rayface_cli
   outputs.cpp
   pictures.cpp
   progress_bar.cpp
+  radiosity_command.cpp
   session.cpp
+  solver_options.cpp
+  thermal_command.cpp
   viewfactors_command.cpp
   wording.cpp)
 set_target_properties(rayface_cli PROPERTIES

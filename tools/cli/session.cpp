@@ -121,6 +121,10 @@ void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
   stats_.phases.push_back({"total", total_seconds});
   outputs_.publish(stats_);
 
+  if (rays == 0) {
+    return spdlog::info("Took {} on {} ({})", duration(total_seconds), backend_name(stats_.backend),
+                        stats_.device);
+  }
   spdlog::info("Traced {} from {} on {} ({})", counted(rays, "ray"), counted(stats_.faces, "face"),
                backend_name(stats_.backend), stats_.device);
   spdlog::info("Took {}, of which {} tracing at {} rays a second", duration(total_seconds),

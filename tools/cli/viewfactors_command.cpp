@@ -23,7 +23,10 @@ GroupBy usual_grouping(const std::filesystem::path& scene) {
 
 class ViewFactorsCommand : public Command {
  public:
-  ViewFactorsCommand() { common_.formats = {".csv", ".npz", ".mtx", ".npy", ".txt", ".png"}; }
+  ViewFactorsCommand() {
+    common_.formats = {".csv", ".npz", ".mtx", ".npy", ".txt", ".png"};
+    common_.offers_patches = true;
+  }
 
   [[nodiscard]] std::string name() const override { return "viewfactors"; }
   [[nodiscard]] std::string description() const override {

@@ -1,0 +1,1 @@
+target_sources(rayface PRIVATE npz_archive.cpp read_matrix.cpp)

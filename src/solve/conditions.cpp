@@ -1,0 +1,147 @@
+#include "solve/conditions.hpp"
+
+#include <array>
+#include <cmath>
+#include <unordered_map>
+
+#include "rayface/error.hpp"
+#include "solve/finishes.hpp"
+#include "solve/listing.hpp"
+
+namespace rayface::solve {
+namespace {
+
+using IndexOfName = std::unordered_map<std::string_view, std::uint32_t>;
+
+struct Naming {
+  GroupBy by;
+  const char* word;
+};
+
+constexpr std::array<Naming, 4> kNamings{{{GroupBy::face, "face"},
+                                          {GroupBy::object, "object"},
+                                          {GroupBy::group, "group"},
+                                          {GroupBy::material, "material"}}};
+
+/// How the conditions fit the mesh if they name surfaces in one way.
+struct Match {
+  Naming naming;
+  std::vector<std::uint32_t> of_face{};
+  std::vector<std::string> unknown{}, missing{};
+
+  [[nodiscard]] bool is_whole() const { return unknown.empty() && missing.empty(); }
+  [[nodiscard]] auto faults() const { return std::pair(unknown.size(), missing.size()); }
+};
+
+IndexOfName index_names(std::span<const Condition> conditions) {
+  IndexOfName index;
+  std::vector<std::string> repeated;
+  for (std::uint32_t i = 0; i < conditions.size(); ++i) {
+    const std::string& name = conditions[i].surface;
+    if (const auto fault = find_fault(conditions[i])) throw InputError(*fault);
+    if (!index.emplace(name, i).second) repeated.push_back(name);
+  }
+  if (repeated.empty()) return index;
+  std::ranges::sort(repeated);
+  repeated.erase(std::unique(repeated.begin(), repeated.end()), repeated.end());
+  throw InputError(fmt::format("the conditions repeat {}", listing(repeated)));
+}
+
+Text face_numbers(const Mesh& mesh) {
+  std::vector<std::uint32_t> of_face(mesh.face_count());
+  for (std::size_t face = 0; face < of_face.size(); ++face)
+    of_face[face] = original_face(mesh, face);
+  std::vector<std::string> names(of_face.back() + std::size_t{1});
+  for (std::size_t number = 0; number < names.size(); ++number)
+    names[number] = std::to_string(number);
+  return {Values(std::move(names)), Values(std::move(of_face))};
+}
+
+Match match(const Scene& scene, std::span<const Condition> conditions, const IndexOfName& index,
+            Naming naming) {
+  const Mesh& mesh = scene.mesh();
+  const Text surfaces =
+      naming.by == GroupBy::face ? face_numbers(mesh) : surface_of_face(mesh, naming.by);
+  std::vector<std::uint32_t> of_surface;
+  std::vector<bool> used(conditions.size());
+  for (const std::string& name : surfaces.names.view()) {
+    const auto found = index.find(name);
+    of_surface.push_back(found == index.end() ? kNoCondition : found->second);
+    if (found != index.end()) used[found->second] = true;
+  }
+
+  Match result{naming};
+  for (std::size_t i = 0; i < conditions.size(); ++i) {
+    if (!used[i]) result.unknown.push_back(conditions[i].surface);
+  }
+  std::vector<bool> listed(of_surface.size());
+  for (std::size_t face = 0; face < mesh.face_count(); ++face) {
+    const std::uint32_t surface = surfaces.of_row[face];
+    result.of_face.push_back(of_surface[surface]);
+    const bool takes_part =
+        scene.areas()[face] > 0 && face + mesh.blocker_count < mesh.face_count();
+    if (of_surface[surface] != kNoCondition || !takes_part || listed[surface]) continue;
+    listed[surface] = true;
+    result.missing.push_back(surfaces[face]);
+  }
+  return result;
+}
+
+/// `best` is the match with the fewest faults.
+[[noreturn]] void refuse(const Match& match, const Match& best) {
+  std::vector<std::string> causes;
+  if (!match.unknown.empty()) {
+    causes.push_back(
+        fmt::format("unknown in the scene: {} {}", match.naming.word, listing(match.unknown)));
+  }
+  if (!match.missing.empty()) {
+    causes.push_back(fmt::format("missing from the conditions: {} {}", match.naming.word,
+                                 listing(match.missing)));
+  }
+  if (best.is_whole()) causes.push_back(fmt::format("the names fit --by {}", best.naming.word));
+  throw InputError(fmt::to_string(fmt::join(causes, "; ")));
+}
+
+}  // namespace
+
+std::optional<std::string> find_fault(const Condition& condition) {
+  const auto fault = [&](std::string_view cause) {
+    return fmt::format("surface '{}' {}", condition.surface, cause);
+  };
+  const auto& [surface, emissivity, temperature, flux] = condition;
+  if (temperature && flux) return fault("has both a temperature and a flux: give one");
+  if (!temperature && !flux) return fault("needs a temperature or a flux; 0 is an insulated wall");
+  if (!(emissivity >= 0 && emissivity <= 1)) {
+    return fault(fmt::format("has an emissivity of {}, which must be from 0 to 1", emissivity));
+  }
+  if (temperature && !(*temperature >= 0 && *temperature <= kMaxTemperature)) {
+    return fault(fmt::format("has a temperature of {} K, which must be from 0 to {:g}",
+                             *temperature, kMaxTemperature));
+  }
+  if (flux && !std::isfinite(*flux)) return fault("has a flux that is not finite");
+  if (flux && *flux != 0 && emissivity == 0)
+    return fault("cannot have a flux with an emissivity of 0");
+  return std::nullopt;
+}
+
+std::vector<std::uint32_t> assign_conditions(const Scene& scene,
+                                             std::span<const Condition> conditions, GroupBy by) {
+  const IndexOfName index = index_names(conditions);
+  const bool is_free = by == GroupBy::face || by == GroupBy::patch;
+  std::vector<Match> matches;
+  for (const Naming naming : kNamings) matches.push_back(match(scene, conditions, index, naming));
+  const Match& best = *std::ranges::min_element(matches, {}, &Match::faults);
+  const Match& chosen =
+      is_free ? best : *std::ranges::find(matches, by, [](const Match& m) { return m.naming.by; });
+  if (!chosen.is_whole()) refuse(chosen, best);
+
+  for (const Match& other : matches) {
+    const bool is_guess = is_free && chosen.naming.by != GroupBy::face;
+    if (!is_guess || !other.is_whole() || other.of_face == chosen.of_face) continue;
+    throw InputError(fmt::format("the conditions may name {}s or {}s: say which with --by",
+                                 chosen.naming.word, other.naming.word));
+  }
+  return chosen.of_face;
+}
+
+}  // namespace rayface::solve

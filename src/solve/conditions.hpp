@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "rayface/thermal.hpp"
+
+namespace rayface::solve {
+
+inline constexpr std::uint32_t kNoCondition = ~0U;
+
+/// What is wrong with a condition on its own, if anything.
+[[nodiscard]] std::optional<std::string> find_fault(const Condition& condition);
+
+/// For each face, the index of its condition. Only blockers and faces without area may have
+/// kNoCondition. Throws InputError for a faulty condition, and for surfaces that are unknown,
+/// repeated or missing.
+[[nodiscard]] std::vector<std::uint32_t> assign_conditions(const Scene& scene,
+                                                           std::span<const Condition> conditions,
+                                                           GroupBy by);
+
+}  // namespace rayface::solve

@@ -1,0 +1,205 @@
+#include "solve/exchange.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "factors/back_ends.hpp"
+#include "factors/budget.hpp"
+#include "factors/fit.hpp"
+#include "factors/lap_timer.hpp"
+#include "kernels/math/hash.hpp"
+#include "rayface/error.hpp"
+#include "scene/tracer.hpp"
+#include "solve/ray_plan.hpp"
+
+namespace rayface::solve {
+namespace {
+
+/// When the solver stops.
+struct Goal {
+  double residual;
+  int most_steps;
+};
+
+/// The trial has this fraction of the rays, and need only tell bright from dim.
+constexpr std::uint64_t kTrialFraction = 16;
+constexpr Goal kTrialGoal{0.02, 10};
+constexpr int kMostSteps = 20'000;
+
+/// For each channel, a power of two near the largest value. In that unit, all fit a float.
+Channels find_unit(const Equations& equations) {
+  Channels most = abs(equations.surroundings);
+  for (const Channels& source : equations.source) most = upper(most, abs(source));
+  const auto unit = [](double value) { return value > 0 ? std::ldexp(1.0, std::ilogb(value)) : 1; };
+  return {unit(most.x), unit(most.y), unit(most.z)};
+}
+
+/// Solves the equations in one enclosure, and returns each row's irradiance.
+std::vector<Channels> find_irradiance(const Enclosure& enclosure, const Equations& equations,
+                                      double goal, const KeepGoing& keep_going) {
+  const std::size_t rows = enclosure.views.size();
+  const Channels unit = find_unit(equations);
+  const Channels surroundings = over(equations.surroundings, unit);
+  const auto area_of = [&](std::size_t row) {
+    const Enclosure::View& view = enclosure.views[row];
+    return splat(equations.backs_are_black ? view.whole() : view.faces + view.escaped);
+  };
+
+  std::vector<Channels> values(rows);
+  for (std::size_t row = 0; row < rows; ++row) values[row] = over(equations.source[row], unit);
+  std::vector<Channels> direct = enclosure.gather(values);
+  for (std::size_t row = 0; row < rows; ++row) {
+    direct[row] = direct[row] + surroundings * enclosure.views[row].escaped;
+    values[row] = over(equations.reflectance[row], area_of(row));
+  }
+  values = enclosure.gather(enclosure.reflect(values, direct, goal, keep_going));
+  for (std::size_t row = 0; row < rows; ++row) {
+    values[row] = times(over(direct[row] + values[row], area_of(row)), unit);
+  }
+  return values;
+}
+
+/// The rounds of rays and the solves of one query.
+template <class Shooter>
+class Rounds {
+ public:
+  Rounds(Shooter& shooter, const ExchangeOptions& options, Equations& equations, const Adapt& adapt)
+      : shooter_(shooter), options_(options), equations_(equations), adapt_(adapt) {}
+
+  Solution with_matrix(const Scene& scene) {
+    factors::require_fit(*options_.matrix, scene, options_.two_sided);
+    factors::LapTimer timer;
+    return finish(*enclose(shooter_, *options_.matrix), timer);
+  }
+
+  Solution with_rays(const Scene& scene, const PreparedScene& prepared, ViewFactorOptions tracing) {
+    const std::uint64_t usual = tracing.rays > 0
+                                    ? tracing.rays
+                                    : factors::round_up(factors::fewest_rays(tracing.tolerance));
+    Survey survey{
+        factors::make_layout(scene.mesh(), scene.areas(), face_order(shooter_, prepared), tracing),
+        tracing};
+    const std::span<const double> areas = survey.layout.areas.view();
+
+    survey.options.rays = (usual + kTrialFraction - 1) / kTrialFraction;
+    survey.options.seed = hash(tracing.seed, 0);
+    survey.rays = plan_rays(areas, equations_.source, survey.options.rays);
+    const std::vector<Channels> radiosity =
+        try_out(*enclose(shooter_, trace(prepared, survey, kTrialFraction + 1), areas));
+
+    survey.options = std::move(tracing);
+    survey.rays = plan_rays(areas, radiosity, usual);
+    factors::FactorRows rows = trace(prepared, survey, 1);
+    factors::LapTimer timer;
+    const auto enclosure = enclose(shooter_, std::exchange(rows, {}), areas);
+    return finish(*enclosure, timer);
+  }
+
+ private:
+  /// `growth` is about how many times its own rays the query has yet to trace.
+  factors::FactorRows trace(const PreparedScene& prepared, Survey& survey, std::uint64_t growth) {
+    survey.options.progress = [this, growth](std::uint64_t done, std::uint64_t total) {
+      planned_ = report_.rays + total * growth;
+      if (options_.progress) options_.progress(report_.rays + done, planned_);
+    };
+    ViewFactorReport traced;
+    factors::FactorRows rows = factor_rows_on(shooter_, prepared, survey, traced);
+    spdlog::debug("traced {} rays; {:.2g} of a row is the most left unplaced", traced.rays,
+                  traced.unplaced);
+    report_.rays += traced.rays;
+    report_.launch_stats = traced.launch_stats;
+    return rows;
+  }
+
+  std::vector<Channels> solve_in(const Enclosure& enclosure, Goal goal) {
+    adapt_(enclosure, equations_);
+    return find_irradiance(enclosure, equations_, goal.residual, [&](int steps, double residual) {
+      // The rays are done, but the caller may yet cancel.
+      if (options_.progress) options_.progress(report_.rays, planned_);
+      report_.steps = steps;
+      report_.residual = residual;
+      return residual > goal.residual && steps < goal.most_steps;
+    });
+  }
+
+  /// Returns each row's radiosity, roughly.
+  std::vector<Channels> try_out(const Enclosure& enclosure) {
+    std::vector<Channels> values = solve_in(enclosure, kTrialGoal);
+    for (std::size_t row = 0; row < values.size(); ++row) {
+      values[row] = equations_.source[row] + times(equations_.reflectance[row], values[row]);
+    }
+    return values;
+  }
+
+  Solution finish(const Enclosure& enclosure, factors::LapTimer& timer) {
+    std::vector<Channels> irradiance = solve_in(enclosure, {options_.residual, kMostSteps});
+    if (!(report_.residual <= options_.residual)) {
+      throw Error(fmt::format("the residual is still {:.2g} after {} steps of the solver",
+                              report_.residual, report_.steps));
+    }
+    std::vector<Enclosure::View> views = enclosure.views;
+    for (Enclosure::View& view : views) {
+      const double whole = view.whole();
+      if (whole > 0) view = {view.faces / whole, view.escaped / whole, view.backs / whole};
+    }
+    report_.entries = enclosure.entries;
+    report_.solve_seconds = timer.lap();
+    return {std::move(irradiance), std::move(views), report_};
+  }
+
+  Shooter& shooter_;
+  const ExchangeOptions& options_;
+  Equations& equations_;
+  const Adapt& adapt_;
+  ExchangeReport report_;
+  std::uint64_t planned_ = 0;
+};
+
+ViewFactorOptions tracing_options(const Scene& scene, const ExchangeOptions& options) {
+  ViewFactorOptions tracing{.two_sided = options.two_sided, .seed = options.seed};
+  if (options.tolerance != 0) {
+    tracing.tolerance = options.tolerance;
+  } else {
+    const std::size_t rows = exchange_rows(scene.mesh(), options.two_sided);
+    tracing.rays = options.rays > 0 ? options.rays : usual_exchange_rays(rows);
+  }
+  validate(scene, tracing);
+  return tracing;
+}
+
+}  // namespace
+
+std::size_t exchange_rows(const Mesh& mesh, bool two_sided) {
+  return (mesh.face_count() - std::min(mesh.blocker_count, mesh.face_count())) *
+         (two_sided ? 2 : 1);
+}
+
+Solution exchange(const Scene& scene, const ExchangeOptions& options, Equations& equations,
+                  const Adapt& adapt) {
+  if (!(options.residual >= kMinResidual && options.residual < 1)) {
+    throw InputError(fmt::format("the residual must be from {} up to 1", kMinResidual));
+  }
+  const ViewFactorOptions tracing = tracing_options(scene, options);
+  return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
+    Rounds rounds(shooter, options, equations, adapt);
+    return options.matrix != nullptr ? rounds.with_matrix(scene)
+                                     : rounds.with_rays(scene, prepared, tracing);
+  });
+}
+
+std::vector<Channels> spread(const Enclosure& enclosure, std::vector<Channels> marks) {
+  for (bool grew = true; grew;) {
+    grew = false;
+    const std::vector<Channels> seen = enclosure.gather(marks);
+    for (std::size_t row = 0; row < marks.size(); ++row) {
+      const Channels now = upper(marks[row], over(seen[row], seen[row]));
+      grew = grew || now != marks[row];
+      marks[row] = now;
+    }
+  }
+  return marks;
+}
+
+}  // namespace rayface::solve

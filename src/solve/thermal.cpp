@@ -1,0 +1,251 @@
+// A grey surface's net flux is emissivity * (σT⁴ - irradiance). With a temperature it emits and
+// reflects as a lamp does. With a flux it gives back all that it gets, and that flux on top.
+#include "rayface/thermal.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "rayface/error.hpp"
+#include "solve/conditions.hpp"
+#include "solve/exchange.hpp"
+#include "solve/listing.hpp"
+
+namespace rayface {
+namespace {
+
+using solve::Channels;
+using solve::Enclosure;
+using solve::Equations;
+
+double black_body(double temperature) {
+  const double square = temperature * temperature;
+  return kStefanBoltzmann * square * square;
+}
+
+/// A mean by weight, which is 0 until something has weight.
+struct Mean {
+  double sum = 0, weight = 0;
+
+  void add(double value, double its_weight) {
+    sum += value * its_weight;
+    weight += its_weight;
+  }
+  [[nodiscard]] double value() const { return weight > 0 ? sum / weight : 0; }
+};
+
+class HeatProblem {
+ public:
+  HeatProblem(const Scene& scene, std::span<const Condition> conditions,
+              const ThermalOptions& options)
+      : scene_(scene),
+        conditions_(conditions),
+        options_(options),
+        sides_(options.exchange.two_sided ? 2 : 1),
+        rows_(solve::exchange_rows(scene.mesh(), options.exchange.two_sided)),
+        condition_of_face_(solve::assign_conditions(scene, conditions, options.by)),
+        coldest_(find_coldest()) {}
+
+  Heat solve() {
+    Equations equations = given_equations();
+    const solve::Solution solution = solve::exchange(
+        scene_, options_.exchange, equations, [&](const Enclosure& enclosure, Equations& fitted) {
+          require_ambient(enclosure);
+          find_anchored(enclosure);
+          fitted = fitted_equations(enclosure);
+        });
+    require_anchors(solution);
+    return heat_of(equations, solution);
+  }
+
+ private:
+  [[nodiscard]] double area_of(std::size_t row) const { return scene_.areas()[row / sides_]; }
+
+  /// A face that needs no condition and has none counts as one more, insulated surface.
+  [[nodiscard]] std::size_t surface_of(std::size_t row) const {
+    return std::min<std::size_t>(condition_of_face_[row / sides_], conditions_.size());
+  }
+  [[nodiscard]] const Condition& condition_of(std::size_t row) const {
+    return surface_of(row) < conditions_.size() ? conditions_[surface_of(row)] : insulated_;
+  }
+
+  /// The names of the surfaces that have a row of which `test` holds.
+  template <class Test>
+  [[nodiscard]] std::vector<std::string> surfaces_where(Test test) const {
+    std::vector<std::string> names;
+    std::vector<bool> listed(conditions_.size() + 1);
+    for (std::size_t row = 0; row < rows_; ++row) {
+      if (area_of(row) == 0 || listed[surface_of(row)] || !test(row)) continue;
+      listed[surface_of(row)] = true;
+      names.push_back(condition_of(row).surface);
+    }
+    return names;
+  }
+
+  /// Radiation is counted from that of the coldest temperature. Equal temperatures then exchange
+  /// exactly nothing, and the residual is a share of what does flow.
+  [[nodiscard]] double find_coldest() const {
+    std::optional<double> coldest = options_.ambient;
+    for (const Condition& condition : conditions_) {
+      if (condition.temperature && (!coldest || condition.temperature < coldest))
+        coldest = condition.temperature;
+    }
+    if (!coldest) refuse_adrift(surfaces_where([](std::size_t) { return true; }));
+    return black_body(*coldest);
+  }
+
+  [[noreturn]] static void refuse_adrift(const std::vector<std::string>& surfaces) {
+    throw InputError(fmt::format(
+        "no radiation joins {} to a fixed temperature, so the temperature there is undetermined",
+        solve::listing(surfaces)));
+  }
+
+  [[nodiscard]] Equations given_equations() const {
+    Equations equations{std::vector<Channels>(rows_), std::vector<Channels>(rows_), {}, false};
+    if (options_.ambient) equations.surroundings.x = black_body(*options_.ambient) - coldest_;
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const auto& [surface, emissivity, temperature, flux] = condition_of(row);
+      equations.source[row].x =
+          temperature ? emissivity * (black_body(*temperature) - coldest_) : *flux;
+      equations.reflectance[row].x = temperature ? 1 - emissivity : 1;
+    }
+    return equations;
+  }
+
+  void require_ambient(const Enclosure& enclosure) const {
+    if (options_.ambient) return;
+    const auto open =
+        surfaces_where([&](std::size_t row) { return enclosure.views[row].escaped > 0; });
+    if (open.empty()) return;
+    throw InputError(fmt::format(
+        "rays escape from {}: give the temperature of the surroundings with --ambient K",
+        solve::listing(open)));
+  }
+
+  void find_anchored(const Enclosure& enclosure) {
+    std::vector<Channels> marks(rows_);
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const Condition& condition = condition_of(row);
+      const bool is_fixed = condition.temperature && condition.emissivity > 0;
+      marks[row].x = is_fixed || enclosure.views[row].escaped > 0 ? 1 : 0;
+    }
+    marks = spread(enclosure, std::move(marks));
+    anchored_.assign(scene_.mesh().face_count() * sides_, false);
+    for (std::size_t row = 0; row < rows_; ++row) anchored_[row] = marks[row].x > 0;
+  }
+
+  /// A surface's given flux leaves through the part of it that is not covered or cut off.
+  [[nodiscard]] Equations fitted_equations(const Enclosure& enclosure) const {
+    std::vector<Mean> open_share(conditions_.size() + 1);
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const Enclosure::View& view = enclosure.views[row];
+      const bool is_open = anchored_[row] && view.whole() > 0;
+      open_share[surface_of(row)].add(is_open ? 1 - view.backs / view.whole() : 0, area_of(row));
+    }
+    Equations equations = given_equations();
+    for (std::size_t row = 0; row < rows_; ++row) {
+      if (!anchored_[row]) {
+        equations.source[row] = equations.reflectance[row] = {};
+      } else if (condition_of(row).flux) {
+        equations.source[row].x /= open_share[surface_of(row)].value();
+      }
+    }
+    return equations;
+  }
+
+  /// An insulated or hidden part of a surface may be cut off, but not all of it.
+  void require_anchors(const solve::Solution& solution) const {
+    std::vector<bool> has_anchor(conditions_.size() + 1);
+    for (std::size_t row = 0; row < rows_; ++row) {
+      if (anchored_[row]) has_anchor[surface_of(row)] = true;
+    }
+    const auto adrift = surfaces_where([&](std::size_t row) {
+      const std::optional<double>& flux = condition_of(row).flux;
+      if (anchored_[row] || !flux) return false;
+      return !has_anchor[surface_of(row)] || (*flux != 0 && solution.views[row].backs == 0);
+    });
+    if (!adrift.empty()) refuse_adrift(adrift);
+  }
+
+  [[nodiscard]] Heat heat_of(const Equations& equations, const solve::Solution& solution) const {
+    const std::vector<double> zeros(anchored_.size());
+    Heat heat{sides_ == 2, {}, zeros, zeros, zeros, zeros, {}, 0, solution.report};
+    for (const double area : scene_.areas())
+      heat.face_areas.push_back(area * options_.unit * options_.unit);
+    for (std::size_t row = 0; row < rows_; ++row) {
+      const double open = 1 - solution.views[row].backs;
+      heat.covered[row] = solution.views[row].backs;
+      if (!anchored_[row] || area_of(row) == 0) continue;
+      const double arriving = solution.irradiance[row].x;
+      const double net = equations.source[row].x - (1 - equations.reflectance[row].x) * arriving;
+      heat.flux[row] = net * open + 0.0;  // Never -0.
+      heat.power[row] = heat.flux[row] * heat.face_areas[row / sides_];
+      heat.temperature[row] = temperature_for(row, arriving, net);
+    }
+    heat.to_ambient = std::accumulate(heat.power.begin(), heat.power.end(), 0.0);
+    fill_temperatures(heat);
+    return heat;
+  }
+
+  [[nodiscard]] double temperature_for(std::size_t row, double arriving, double net) const {
+    const Condition& condition = condition_of(row);
+    if (condition.temperature) return *condition.temperature;
+    const double emitted = coldest_ + arriving + (net == 0 ? 0 : net / condition.emissivity);
+    if (emitted < 0 && net < 0) {
+      throw InputError(fmt::format(
+          "surface '{}' cannot take in {:g} W/m², which is more than reaches it even at 0 K",
+          condition.surface, -*condition.flux));
+    }
+    return std::sqrt(std::sqrt(std::max(emitted, 0.0) / kStefanBoltzmann));
+  }
+
+  /// Gives a temperature to the rows that take no part: their own, their surface's or the scene's.
+  void fill_temperatures(Heat& heat) const {
+    std::vector<Mean> of_surface(conditions_.size() + 1);
+    Mean of_scene;
+    for (std::size_t row = 0; row < rows_; ++row) {
+      if (!anchored_[row]) continue;
+      of_surface[surface_of(row)].add(heat.temperature[row], area_of(row));
+      of_scene.add(heat.temperature[row], area_of(row));
+    }
+    for (std::size_t row = 0; row < anchored_.size(); ++row) {
+      if (anchored_[row] && area_of(row) > 0) continue;
+      const Mean& mean =
+          of_surface[surface_of(row)].weight > 0 ? of_surface[surface_of(row)] : of_scene;
+      heat.temperature[row] = condition_of(row).temperature.value_or(mean.value());
+      if (row < rows_ && area_of(row) > 0 && condition_of(row).flux) heat.cut_off.push_back(row);
+    }
+  }
+
+  const Scene& scene_;
+  std::span<const Condition> conditions_;
+  const ThermalOptions& options_;
+  Condition insulated_{.surface = "", .flux = 0};
+  std::size_t sides_, rows_;
+  std::vector<std::uint32_t> condition_of_face_;
+  /// In W/m².
+  double coldest_;
+  /// For each row, whether a chain of views joins it to a fixed temperature.
+  std::vector<bool> anchored_;
+};
+
+}  // namespace
+
+Heat thermal(const Scene& scene, std::span<const Condition> conditions,
+             const ThermalOptions& options) {
+  if (!(options.unit > 0 && std::isfinite(options.unit)))
+    throw InputError("the unit must be a length above 0");
+  if (options.ambient && !(*options.ambient >= 0 && *options.ambient <= kMaxTemperature)) {
+    throw InputError(
+        fmt::format("the ambient temperature must be from 0 to {:g} K", kMaxTemperature));
+  }
+  return HeatProblem(scene, conditions, options).solve();
+}
+
+Table thermal_table(const Scene& scene, const Heat& heat, GroupBy by) {
+  const Surfaces surfaces(scene.mesh(), heat.face_areas, by, heat.two_sided);
+  return surfaces.table({{"temperature", surfaces.mean(heat.temperature)},
+                         {"flux", surfaces.mean(heat.flux)},
+                         {"power", surfaces.sum(heat.power)}});
+}
+
+}  // namespace rayface

@@ -1,0 +1,168 @@
+"""The radiosity and thermal commands."""
+
+import csv
+import io
+import re
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import scipy.sparse
+from PIL import Image
+from program import ROOT, error_line, files, run
+
+BOX = ROOT / "scenes/cornell_box.obj"
+CUBE = ROOT / "scenes/cube.obj"
+PATCHES = ["--max-edge", 150]
+FEW = ["--rays", 256]
+SIDES = "".join(f"{side},0.5,,0\n" for side in ("north", "south", "east", "west"))
+FURNACE = "surface,emissivity,temperature,flux\nfloor,0.8,1200,\nceiling,0.4,500,\n" + SIDES
+
+
+def rows_of(*arguments):
+    return list(csv.DictReader(io.StringIO(run(*arguments)[0])))
+
+
+def column(rows, name):
+    return np.array([float(row[name]) for row in rows])
+
+
+def thermal(conditions, *arguments):
+    Path("conditions.csv").write_text(conditions, encoding="utf-8")
+    return ["thermal", CUBE, "--conditions", "conditions.csv", *arguments]
+
+
+def test_faces_are_the_means_of_their_patches():
+    faces = rows_of("radiosity", BOX, *PATCHES, *FEW)
+    patches = rows_of("radiosity", BOX, *PATCHES, *FEW, "--by", "patch")
+    colours = [f"{kind}_{colour}" for kind in ("irradiance", "radiosity") for colour in "rgb"]
+    assert list(faces[0]) == ["face", "object", "group", "material", "area", *colours]
+    assert list(patches[0]) == ["patch", *faces[0]]
+    assert [row["face"] for row in faces] == [str(face) for face in range(16)]
+    parents = column(patches, "face").astype(int)
+    power = np.bincount(parents, column(patches, "area") * column(patches, "irradiance_g"))
+    assert power == pytest.approx(column(faces, "area") * column(faces, "irradiance_g"))
+
+
+def test_the_summary_balances():
+    output, summary = run("radiosity", BOX, *FEW, "--sky", "1,2,3")
+    rows = list(csv.DictReader(io.StringIO(output)))
+
+    def red(line):
+        return float(re.search(line + r" +(\S+)", summary)[1])
+
+    assert red("emitted") == pytest.approx(50 * 130 * 105)
+    assert red("emitted") + red("sky") == pytest.approx(red("absorbed") + red("escaped"), rel=1e-5)
+    kept = column(rows, "area") @ (column(rows, "irradiance_r") - column(rows, "radiosity_r"))
+    assert kept + red("emitted") == pytest.approx(red("absorbed") - red("by backs"), rel=1e-5)
+    assert float(re.search(r"residual of (\S+)", summary)[1]) <= 1e-9
+
+
+def test_a_saved_matrix_serves_other_materials():
+    run("viewfactors", BOX, *PATCHES, *FEW, "-o", "box.npz")
+    shutil.copy(BOX, "box.obj")
+    others = "".join(f"newmtl {name}\nKd 0.9\nKe 0\n" for name in ("white", "green", "light"))
+    Path("cornell_box.mtl").write_text(others + "newmtl red\nKd 0.9\nKe 1\n", encoding="utf-8")
+    rows = rows_of("radiosity", "box.obj", *PATCHES, "--matrix", "box.npz", "--by", "patch")
+
+    factors = scipy.sparse.load_npz("box.npz").toarray()
+    emission = [float(row["material"] == "red") for row in rows]
+    expected = np.linalg.solve(np.eye(len(rows)) - 0.9 * factors, emission)
+    assert column(rows, "radiosity_b") == pytest.approx(expected, abs=1e-6)
+    assert "--max-edge" in error_line("radiosity", BOX, "--matrix", "box.npz")
+
+
+def test_a_matrix_without_a_fingerprint_is_checked_by_its_areas():
+    run("viewfactors", CUBE, "-o", "cube.npz")
+    arrays = dict(np.load("cube.npz"))
+    del arrays["geometry"]
+    np.savez_compressed("old.npz", **arrays)
+    output, summary = run(*thermal(FURNACE, "--matrix", "old.npz"))
+    assert output == run(*thermal(FURNACE, "--matrix", "cube.npz"))[0]
+    assert "no fingerprint" in summary
+    np.savez("old.npz", **(arrays | {"areas": 2 * arrays["areas"]}))
+    assert "area of face 0" in error_line(*thermal(FURNACE, "--matrix", "old.npz"))
+
+
+def test_a_damaged_matrix_is_an_error():
+    run("viewfactors", CUBE, "-o", "cube.npz")
+    whole = Path("cube.npz").read_bytes()
+    arrays = dict(np.load("cube.npz"))
+
+    def refusal():
+        line = error_line("radiosity", CUBE, "--matrix", "bad.npz")
+        assert "bad.npz" in line
+        return line
+
+    assert "No such file" in refusal()
+    factor = arrays["data"][:1].tobytes()
+    for damaged in (b"", b"from,to\n", whole[:-30], whole.replace(factor, bytes(8))):
+        Path("bad.npz").write_bytes(damaged)
+        refusal()
+    for name, values in {
+        "indices": arrays["indices"] + 1,
+        "indptr": arrays["indptr"][::-1],
+        "data": arrays["data"] * np.nan,
+        "areas": arrays["areas"][:-1],
+        "back": arrays["back"].astype(np.float32),
+    }.items():
+        np.savez("bad.npz", **(arrays | {name: values}))
+        refusal()
+    run("count", CUBE, "-o", "bad.npz")
+    assert "not a saved view-factor matrix" in refusal()
+
+
+def test_inputs_are_not_overwritten():
+    run("viewfactors", CUBE, "-o", "cube.npz")
+    assert "an input" in error_line("radiosity", CUBE, "--matrix", "cube.npz", "-o", "cube.npz")
+    assert "an input" in error_line(*thermal(FURNACE, "-o", "conditions.csv"))
+
+
+def test_thermal_reports_by_face_or_by_surface():
+    faces = rows_of(*thermal(FURNACE))
+    assert list(faces[0])[4:] == ["area", "temperature", "flux", "power"]
+    assert column(faces, "power").max() == pytest.approx(33374.3, abs=10)
+    surfaces = rows_of(*thermal(FURNACE, "--by", "object"))
+    assert [row["surface"] for row in surfaces] == [row["object"] for row in faces]
+
+
+def test_the_unit_scales_power_and_shows_in_the_size():
+    in_m = rows_of(*thermal(FURNACE, *FEW))
+    output, summary = run(*thermal(FURNACE, *FEW, "--unit", "mm"))
+    in_mm = list(csv.DictReader(io.StringIO(output)))
+    assert "0.001 x 0.001 x 0.001 m" in summary
+    assert column(in_mm, "flux") == pytest.approx(column(in_m, "flux"))
+    for name in ("area", "power"):
+        assert column(in_mm, name) * 1e6 == pytest.approx(column(in_m, name))
+
+
+def test_conditions_work_as_a_spreadsheet_saves_them():
+    saved = "\ufeffSurface;Emissivity;Flux (W/m²);Temperature (°C)\r\n"
+    saved += "floor;0,8;;926,85\r\nceiling;0,4;;226,85\r\n" + SIDES.replace(",0.5,,0", ";;0;")
+    expected = column(rows_of(*thermal(FURNACE, *FEW)), "temperature")
+    assert column(rows_of(*thermal(saved, *FEW)), "temperature") == pytest.approx(expected)
+
+
+def test_bad_conditions_name_their_line():
+    line = error_line(*thermal(FURNACE.replace("500,", "500,3"), "-o", "out.csv"))
+    assert "conditions.csv:3: surface 'ceiling' has both" in line
+    assert "out.csv" not in files()
+    assert "--conditions" in error_line("thermal", CUBE)
+    assert "--ambient" in error_line(*thermal(FURNACE, "--flip"))
+
+
+def test_the_sample_conditions_balance():
+    scenes = ROOT / "scenes"
+    conditions = ["--conditions", scenes / "room_conditions.csv"]
+    power = column(rows_of("thermal", scenes / "room.obj", *conditions, *FEW), "power")
+    assert abs(power.sum()) < 2e-8 * abs(power).sum()
+
+
+def test_pictures_show_the_walls_and_the_heat():
+    run("radiosity", BOX, *PATCHES, *FEW, "--size", 96, "-o", "box.png")
+    red, green, _ = np.asarray(Image.open("box.png").convert("RGB"), dtype=float).T
+    assert (red > 1.5 * green + 10).mean() > 0.05
+    assert (green > 1.2 * red + 5).mean() > 0.05
+    run(*thermal(FURNACE, *FEW, "-o", "cube.vtu"))
+    assert b'"temperature"' in Path("cube.vtu").read_bytes()

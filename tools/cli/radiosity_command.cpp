@@ -1,0 +1,93 @@
+#include <fmt/ranges.h>
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "pictures.hpp"
+#include "rayface/radiosity.hpp"
+#include "solver_options.hpp"
+
+namespace rayface::cli {
+namespace {
+
+Rgb parse_sky(const std::string& text) {
+  const std::vector<double> values = parse_reals("--sky", text);
+  if ((values.size() != 1 && values.size() != 3) || std::ranges::min(values) < 0) {
+    throw InputError(fmt::format("--sky: '{}' is not R,G,B or one value, from 0 up", text));
+  }
+  return {values.front(), values[values.size() / 2], values.back()};
+}
+
+void summarise(const LightBalance& balance) {
+  const auto line = [](const char* what, const Rgb& power) {
+    spdlog::info("  {:<20}{:>14.7g}", what, fmt::join(power, ""));
+  };
+  Rgb absorbed = balance.absorbed;
+  for (std::size_t i = 0; i < absorbed.size(); ++i) absorbed[i] += balance.on_backs[i];
+
+  spdlog::info("{:<22}{:>14}{:>14}{:>14}", "Energy balance", "red", "green", "blue");
+  line("emitted", balance.emitted);
+  if (balance.from_sky != Rgb{}) line("from the sky", balance.from_sky);
+  line("absorbed", absorbed);
+  if (balance.on_backs != Rgb{}) line("  of that, by backs", balance.on_backs);
+  line("escaped", balance.escaped);
+}
+
+class RadiosityCommand : public Command {
+ public:
+  [[nodiscard]] std::string name() const override { return "radiosity"; }
+  [[nodiscard]] std::string description() const override {
+    return "Solve for diffuse light, from the materials' Kd and Ke";
+  }
+
+  void add_options(Parser& parser) override {
+    constexpr double kMostStops = 64;
+    add_common_options(parser, common_);
+    parser.text("--sky", "R,G,B", "Light the scene from all around, with this irradiance",
+                [this](const std::string& text) { options_.sky = parse_sky(text); });
+    solver_.add_options(parser);
+    pictures_.add_options(parser);
+    parser.real("--exposure", pictures_.options.exposure, -kMostStops, kMostStops,
+                "Stops to add to the brightness of a picture");
+  }
+
+  void run() override {
+    Session session(common_);
+    const Scene scene = solver_.prepare(session);
+
+    Radiosity light;
+    solver_.solve(session, [&](const ExchangeOptions& exchange) {
+      options_.exchange = exchange;
+      light = radiosity(scene, options_);
+      return light.report;
+    });
+    if (light.balance.emitted == Rgb{} && light.balance.from_sky == Rgb{}) {
+      spdlog::warn("no face sees the sky, so the scene is dark");
+    }
+
+    pictures_.options.sky = options_.sky;
+    pictures_.options.covered = Values<double>::borrow(light.covered);
+    session.write([&] {
+      return pictures_.result(
+          scene, radiosity_table(scene, light, common_.by.value_or(GroupBy::face)),
+          pictures_.wanted() ? radiosity_table(scene, light, GroupBy::patch) : Table());
+    });
+    solver_.report(session);
+    summarise(light.balance);
+  }
+
+ private:
+  CommonOptions common_;
+  SolverOptions solver_{common_};
+  Pictures pictures_{
+      common_,
+      {{"radiosity"}, {"irradiance"}, {"irradiance_r"}, {"irradiance_g"}, {"irradiance_b"}}};
+  RadiosityOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> radiosity_command() { return std::make_unique<RadiosityCommand>(); }
+
+}  // namespace rayface::cli
