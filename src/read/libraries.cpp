@@ -84,6 +84,8 @@ class LibraryFinder {
   std::optional<std::map<std::string, fs::path>> neighbours_;
 };
 
+}  // namespace
+
 std::vector<fs::path> find_libraries(const std::vector<std::string>& records,
                                      const fs::path& folder, std::vector<std::string>& missing) {
   LibraryFinder finder(folder);
@@ -100,8 +102,6 @@ std::vector<fs::path> find_libraries(const std::vector<std::string>& records,
   }
   return files;
 }
-
-}  // namespace
 
 void add_libraries(const std::vector<std::string>& records, const fs::path& folder, Mesh& mesh) {
   std::set<std::string> defined;

@@ -8,9 +8,14 @@
 
 namespace rayface::read {
 
-/// Finds the MTL files that the `mtllib` records of an OBJ file in `folder` name, and fills in the
-/// mesh's `material_library` and `missing_libraries`. The first definition of a name wins.
-/// Throws InputError if a library is there but invalid.
+/// The MTL files that the `mtllib` records of an OBJ file in `folder` name. The names that lead
+/// nowhere are added to `missing`.
+[[nodiscard]] std::vector<std::filesystem::path> find_libraries(
+    const std::vector<std::string>& records, const std::filesystem::path& folder,
+    std::vector<std::string>& missing);
+
+/// Reads those files into the mesh's `material_library`, and fills in its `missing_libraries`. The
+/// first definition of a name wins. Throws InputError if a library is there but invalid.
 void add_libraries(const std::vector<std::string>& records, const std::filesystem::path& folder,
                    Mesh& mesh);
 

@@ -1,9 +1,12 @@
 add_executable(rayface_cli
   cast_command.cpp
+  check_command.cpp
+  check_report.cpp
   command_line.cpp
   common_options.cpp
   count_command.cpp
   devices_command.cpp
+  hints.cpp
   log.cpp
   main.cpp
   matrix_summary.cpp

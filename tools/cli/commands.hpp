@@ -9,6 +9,7 @@
 namespace rayface::cli {
 
 [[nodiscard]] std::unique_ptr<Command> cast_command();
+[[nodiscard]] std::unique_ptr<Command> check_command();
 [[nodiscard]] std::unique_ptr<Command> count_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> radiosity_command();

@@ -18,6 +18,8 @@ struct CommonOptions {
   std::vector<std::filesystem::path> output_files;
   /// The extensions that the command allows them.
   std::vector<std::string_view> formats{".csv", ".npz"};
+  /// Whether CSV goes to standard output if there are none.
+  bool prints_csv = true;
   /// Empty if not asked for.
   std::filesystem::path stats_file;
 

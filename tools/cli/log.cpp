@@ -3,10 +3,10 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <spdlog/spdlog.h>
 
-#include <cctype>
 #include <iterator>
 
 #include "progress_bar.hpp"
+#include "wording.hpp"
 
 namespace rayface::cli {
 namespace {
@@ -20,11 +20,7 @@ class LineFormatter : public spdlog::formatter {
     if (message.level >= spdlog::level::warn) {
       fmt::format_to(out, "rayface: {}: ", spdlog::level::to_string_view(message.level));
     }
-    // Messages quote users' files, which may hold line ends and terminal escapes.
-    for (const char letter : message.payload) {
-      line.push_back(std::iscntrl(static_cast<unsigned char>(letter)) != 0 ? '?' : letter);
-    }
-    line.push_back('\n');
+    fmt::format_to(out, "{}\n", printable({message.payload.data(), message.payload.size()}));
   }
 
   [[nodiscard]] std::unique_ptr<spdlog::formatter> clone() const override {

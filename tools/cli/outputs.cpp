@@ -64,7 +64,7 @@ Result as_result(Table table) {
 
 Outputs::Outputs(const CommonOptions& options) : options_(&options) {
   for (const fs::path& path : options.output_files) add_result(path);
-  if (options.output_files.empty()) {
+  if (options.output_files.empty() && options.prints_csv) {
     ::isatty(STDOUT_FILENO) != 0 ? add_preview() : add_result(kStandardOutput);
   }
   if (!options.stats_file.empty()) {
@@ -95,6 +95,15 @@ void Outputs::publish(const RunStats& stats) {
   if (!stats_) return;
   unless_reader_left([&] { write_stats(stats, *stats_); });
   stats_->commit();
+}
+
+void Outputs::print(std::string_view report) const {
+  const bool is_taken = std::ranges::any_of(taken_paths_, [](const fs::path& path) {
+    return path == kStandardOutput || same_file(path, kStandardOutput);
+  });
+  OutputFile stream(is_taken ? "/dev/stderr" : kStandardOutput);
+  unless_reader_left([&] { stream.write(report); });
+  stream.commit();
 }
 
 void Outputs::add_result(const fs::path& path) {

@@ -43,6 +43,8 @@ class Outputs {
   void publish(const Result& result);
   /// Writes the file of `--stats`, if there is one, and puts it in place.
   void publish(const RunStats& stats);
+  /// Writes a report for people to standard output, or to standard error if a result goes there.
+  void print(std::string_view report) const;
 
  private:
   void add_result(const std::filesystem::path& path);

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <cctype>
+
 namespace rayface::cli {
 namespace {
 
@@ -22,12 +25,23 @@ std::string roughly(double number) {
 }
 
 std::string percentage(std::uint64_t part, std::uint64_t whole) {
-  if (part == 0) return "0%";
-  if (part == whole) return "100%";
-  const double percent = 100.0 * static_cast<double>(part) / static_cast<double>(whole);
+  return percentage(part == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole));
+}
+
+std::string percentage(double share) {
+  if (share == 0) return "0%";
+  if (share == 1) return "100%";
+  const double percent = 100 * share;
   if (percent < 0.1) return "under 0.1%";
   if (percent > 99.9) return "over 99.9%";
   return fmt::format("{:.1f}%", percent);
+}
+
+std::string printable(std::string_view text) {
+  std::string shown(text);
+  std::ranges::replace_if(
+      shown, [](unsigned char c) { return std::iscntrl(c) != 0; }, '?');
+  return shown;
 }
 
 std::string duration(double seconds) {

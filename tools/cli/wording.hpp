@@ -16,6 +16,10 @@ namespace rayface::cli {
 
 /// "0%", "18.7%". Only none reads as 0% and only all as 100%, so that a leak of one ray shows.
 [[nodiscard]] std::string percentage(std::uint64_t part, std::uint64_t whole);
+[[nodiscard]] std::string percentage(double share);
+
+/// With `?` for the line ends and terminal escapes that a user's file may hold.
+[[nodiscard]] std::string printable(std::string_view text);
 
 /// "4.2 ms", "1.5 s", "3 min 20 s", "2 h 5 min"
 [[nodiscard]] std::string duration(double seconds);

@@ -1,0 +1,36 @@
+#include "check/layers.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "check/spots.hpp"
+#include "exec/host_executor.hpp"
+
+namespace rayface::checking {
+
+std::vector<Layer> find_layers(const Model& model, Prober& prober, std::uint64_t seed) {
+  const double budget = Spots::budget(model);
+  const double least =
+      std::clamp(std::floor(4 * budget / model.first_triangle(model.face_count())), 1.0, 16.0);
+  const auto wanted = [&](std::uint32_t /*face*/, double area) {
+    return least + budget * area / model.total_area();
+  };
+  const Spots spots(model, seed, wanted, true);
+  const std::vector<Side> behind = spots.look_from_behind(prober);
+
+  std::vector<Layer> layers(model.face_count());
+  HostExecutor().for_each("find layers", layers.size(), [&](std::uint32_t face) {
+    const auto starts = spots.face_starts();
+    const auto met = std::span(behind).subspan(starts[face], starts[face + 1] - starts[face]);
+    const auto is_under = [](Side side) { return side != kNoSide && is_back(side); };
+    const auto under = std::ranges::find_if(met, is_under);
+    if (under != met.end()) {
+      layers[face].lies_on = *under / 2;
+      layers[face].lies_wholly = std::ranges::all_of(met, is_under);
+    }
+    layers[face].is_backed = 2 * std::ranges::count(met, false, is_back) > std::ssize(met);
+  });
+  return layers;
+}
+
+}  // namespace rayface::checking

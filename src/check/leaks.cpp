@@ -1,0 +1,125 @@
+#include "check/leaks.hpp"
+
+#include <algorithm>
+#include <vector>
+
+namespace rayface::checking {
+namespace {
+
+/// A probe passes an edge at this distance, so no finer crack is found.
+constexpr double kGapHairs = 4;
+/// It starts this far above the face and inside the edge, if the face is that wide.
+constexpr double kRunUpHairs = 64;
+/// At each edge, two that slant apart, and each of those backwards.
+constexpr std::size_t kProbes = 4;
+
+/// For each part, whether it is the walls of a room: it keeps most of its rays, sees itself, and
+/// has the outside at its back.
+std::vector<bool> find_rooms(const Grouping& parts, std::span<const PathPair> pairs,
+                             const Flags& turned) {
+  struct Sums {
+    double all, escaping, on_itself, escaping_behind;
+  };
+  std::vector<Sums> sums(parts.size());
+  for (const PathPair& pair : pairs) {
+    const std::uint32_t part = parts.of_face[pair.face];
+    const Side met = pair.from(false, turned).first;
+    sums[part].all += pair.weight;
+    if (met == kNoSide) sums[part].escaping += pair.weight;
+    if (is_front(met) && parts.of_face[met / 2] == part) sums[part].on_itself += pair.weight;
+    if (pair.from(true, turned).first == kNoSide) sums[part].escaping_behind += pair.weight;
+  }
+  std::vector<bool> is_room;
+  for (const auto& [all, escaping, on_itself, escaping_behind] : sums) {
+    is_room.push_back(escaping < all / 3 && on_itself > all / 20 && escaping_behind > all / 4);
+  }
+  return is_room;
+}
+
+/// An open edge is no hole if another face meets it, as at a T-junction. Probes tell the two apart.
+class EdgeProbes {
+ public:
+  EdgeProbes(const Model& model, std::uint32_t corner, const Flags& turned) {
+    const std::uint32_t face = model.face_of(corner);
+    const Vec3d edge = model.point(model.next(corner)) - model.point(corner);
+    along_ = edge * (1 / length(edge));
+    outward_ = cross(along_, model.normal(face)) * (model.is_flipped() ? -1.0 : 1.0);
+    up_ = model.normal(face) * (turned[face] != 0 ? -1.0 : 1.0);
+    // Off the middle, where the edges of other faces often end.
+    middle_ = model.point(corner) + edge * 0.47;
+    hair_ = hair_near(middle_);
+    run_up_ =
+        std::min({kRunUpHairs * hair_, model.area(face) / length(edge) / 2, length(edge) / 4});
+  }
+
+  [[nodiscard]] bool have_room() const { return run_up_ > 2 * kGapHairs * hair_; }
+
+  [[nodiscard]] Probe operator[](std::size_t index) const {
+    const Vec3d origin =
+        middle_ + (up_ - outward_ + along_ * (index % 2 == 0 ? 0.6 : -0.6)) * run_up_;
+    const Vec3d way = middle_ + outward_ * (kGapHairs * hair_) - origin;
+    return {origin, way * ((index < 2 ? 1 : -1) / length(way))};
+  }
+
+ private:
+  Vec3d middle_, along_, outward_, up_;
+  double hair_, run_up_;
+};
+
+/// Marks the faces with an edge past which a ray from inside a room gets out.
+Flags find_rims(const Model& model, const Topology& topology, const std::vector<bool>& is_room,
+                const Flags& turned, Prober& prober) {
+  std::vector<std::uint32_t> edges;
+  std::ranges::copy_if(topology.open_edges, std::back_inserter(edges), [&](std::uint32_t corner) {
+    return is_room[topology.parts.of_face[model.face_of(corner)]] &&
+           EdgeProbes(model, corner, turned).have_room();
+  });
+  const std::vector<ProbeHit> hits = prober.trace(kProbes * edges.size(), [&](std::size_t i) {
+    return EdgeProbes(model, edges[i / kProbes], turned)[i % kProbes];
+  });
+  const auto is_inside = [&](const ProbeHit& hit) {
+    return hit.side != kNoSide && is_front(hit.side ^ turned[hit.side / 2]);
+  };
+  Flags rims(model.face_count());
+  for (std::size_t i = 0; i < edges.size(); ++i) {
+    const ProbeHit* const hit = &hits[kProbes * i];
+    if (hit[0].side == kNoSide && hit[1].side == kNoSide &&
+        (is_inside(hit[2]) || is_inside(hit[3]))) {
+      rims[model.face_of(edges[i])] = 1;
+    }
+  }
+  return rims;
+}
+
+}  // namespace
+
+Leaks find_leaks(const Model& model, const Topology& topology, std::span<const PathPair> pairs,
+                 const Flags& turned, Prober& prober) {
+  // Second rays are counted, since the outer faces of thick walls lose their first rays rightly.
+  Flags leaking(model.face_count());
+  double inside = 0;
+  double lost = 0;
+  std::size_t lost_paths = 0;
+  for (const PathPair& pair : pairs) {
+    const auto [first, second] = pair.from(false, turned);
+    if (!is_front(first)) continue;
+    inside += pair.weight;
+    if (second != kNoSide) continue;
+    lost += pair.weight;
+    ++lost_paths;
+    leaking[first / 2] = 1;
+  }
+  const std::vector<bool> is_room = find_rooms(topology.parts, pairs, turned);
+  Leaks leaks{find_rims(model, topology, is_room, turned, prober), lost > 0 ? lost / inside : 0};
+
+  // Walls that are solids, or that reach past each other, leave gaps that have no open edge.
+  constexpr std::size_t kLeastPaths = 8;
+  const bool could_be_closed = topology.skins.size() > 3 || std::ranges::count(is_room, true) > 0;
+  if (std::ranges::count(leaks.faces, 1) == 0 && could_be_closed && lost_paths >= kLeastPaths &&
+      leaks.share > 0.001 && leaks.share < kWideOpen) {
+    leaks.faces = std::move(leaking);
+  }
+  return leaks;
+}
+
+}  // namespace rayface::checking

@@ -1,0 +1,125 @@
+#include "check/orientation.hpp"
+
+#include <algorithm>
+#include <functional>
+#include <numeric>
+#include <vector>
+
+#include "check/views.hpp"
+#include "exec/host_executor.hpp"
+
+namespace rayface::checking {
+namespace {
+
+/// Each group that is turned may make the case against its neighbours, but seldom for long.
+constexpr int kMaxRounds = 8;
+
+/// How sure it is that a group points the wrong way: 0 unless it is.
+using Rule = std::function<double(std::uint32_t group)>;
+
+/// Turns whole groups of faces.
+class Turner {
+ public:
+  Turner(const Grouping& groups, std::span<const PathPair> pairs, Flags& turned)
+      : views(groups, pairs, turned),
+        turned_(&turned),
+        first_face_(groups.size(), kNone),
+        next_face_(turned.size()) {
+    for (std::uint32_t face = 0; face < turned.size(); ++face) {
+      next_face_[face] = std::exchange(first_face_[groups.of_face[face]], face);
+    }
+  }
+
+  /// Turns the surest case first, and asks again before each, since turning one group may clear
+  /// another. Says whether it turned any.
+  bool apply(const Rule& rule) {
+    std::vector<double> sureness(first_face_.size());
+    HostExecutor().for_each("judge groups", sureness.size(),
+                            [&](std::uint32_t group) { sureness[group] = rule(group); });
+    std::vector<std::pair<double, std::uint32_t>> cases;
+    for (std::uint32_t group = 0; group < sureness.size(); ++group) {
+      if (sureness[group] > 0) cases.emplace_back(-sureness[group], group);
+    }
+    std::ranges::sort(cases);
+    for (const auto& [rank, group] : cases) {
+      if (rule(group) == 0) continue;
+      for (auto face = first_face_[group]; face != kNone; face = next_face_[face]) {
+        (*turned_)[face] ^= 1U;
+      }
+    }
+    return !cases.empty();
+  }
+
+  const Views views;
+
+ private:
+  Flags* turned_;
+  /// A linked list of each group's faces.
+  std::vector<std::uint32_t> first_face_, next_face_;
+};
+
+/// The radiation is behind the group, and its front sees next to none.
+Rule is_lit_from_behind(const Views& views) {
+  return [&views](std::uint32_t group) {
+    const View back = views.back(group);
+    if (!back.is_lit()) return 0.0;
+    const View front = views.front(group);
+    const bool is_canopy = back.ground > back.lit / 2 && front.sky > 0.5;
+    const bool is_furnished_room = front.contents > 0.02 && front.itself > 0.5;
+    return front.lit < back.lit / 10 && !is_canopy && !is_furnished_room ? back.lit : 0;
+  };
+}
+
+/// The group's back is outside, and its front looks into a solid whose other faces are outside too.
+Rule faces_into_a_solid(const Views& views) {
+  std::vector<double> sky(views.groups().size());
+  HostExecutor().for_each("see the sky", sky.size(),
+                          [&](std::uint32_t group) { sky[group] = views.front(group).sky; });
+  return [&views, sky = std::move(sky)](std::uint32_t group) {
+    if (sky[group] > 0.1) return 0.0;
+    const View front = views.front(group);
+    if (front.backs < 0.5 || front.lit > 0.1 || views.back(group).sky < 0.5) return 0.0;
+    const double inside = views.share(group, false, [&](const Path& path) {
+      return path.first != kNoSide && is_back(path.first) &&
+             sky[views.groups().of_face[path.first / 2]] > 0.25;
+    });
+    return inside >= 0.5 ? inside : 0;
+  };
+}
+
+/// About half of the skin dissents, and the side that would be its back is the hollow one.
+Rule is_split_and_convex(const Model& model, const Topology& topology, const Views& views) {
+  std::vector<double> dissent(topology.skins.size());
+  for (std::uint32_t face = 0; face < model.face_count(); ++face) {
+    dissent[topology.skins.of_face[face]] += topology.dissenting[face] * model.area(face);
+  }
+  return [&, dissent = std::move(dissent)](std::uint32_t skin) {
+    if (dissent[skin] <= 0.4 * topology.skins.area[skin]) return 0.0;
+    return std::max(0.0, views.back(skin).itself - views.front(skin).itself);
+  };
+}
+
+}  // namespace
+
+Orientation orient(const Model& model, const Topology& topology, std::span<const PathPair> pairs) {
+  Flags turned = topology.dissenting;
+  Turner skins(topology.skins, pairs, turned);
+  skins.apply(is_split_and_convex(model, topology, skins.views));
+
+  Shell shell = find_outward_shell(model, topology.parts, skins.views);
+  if (shell.is_room) std::ranges::transform(turned, shell.faces, turned.begin(), std::bit_xor());
+
+  for (int round = 0; round < kMaxRounds; ++round) {
+    if (skins.apply(is_lit_from_behind(skins.views))) continue;
+    if (!skins.apply(faces_into_a_solid(skins.views))) break;
+  }
+  // Two things that merely touch along an edge need not agree.
+  if (topology.pieces.size() > topology.skins.size()) {
+    Turner pieces(topology.pieces, pairs, turned);
+    pieces.apply(is_lit_from_behind(pieces.views));
+  }
+  if (!shell.is_room) shell = {find_outward_shell(model, topology.parts, skins.views).faces};
+  return {std::move(turned), std::move(shell)};
+}
+
+}  // namespace rayface::checking
