@@ -23,20 +23,20 @@ __global__ void __launch_bounds__(kRaysPerBlock, 8)
   if (emitter == kNoSide) return;
   // Threads past the last sun or ray stay for as long as their warp has work, since they vote.
   const Sun& sun = volley.suns[min<std::uint64_t>(item[2], volley.sun_count - 1)];
-  const SunDeparture<float> departure(volley, emitter, sun, item[1]);
-  const bool traced = window.contains(item) && departure.faces_sun();
+  const SunRay<float> to_sun(depart_for_sun<float>(volley, emitter, sun.group, item[1]), sun);
+  const bool traced = window.contains(item) && to_sun.faces_sun();
   SunSums sums{.traced = static_cast<std::uint64_t>(Warp::votes(traced))};
   if (sums.traced == 0) return;
 
-  const Ray<float> ray = departure.ray();
+  const Ray<float>& ray = to_sun.ray;
   StackMemory<float> memory;
   bool lit = find_lit<How, Warp>(volley.scene, ray, traced && !ray.astray,
                                  from_root(volley.scene.tree.root, memory)) != 0;
   if (traced && ray.astray) lit = astray_ray_is_lit<How>(volley, emitter, sun, item[1], memory);
 
   if (lit) {
-    sums.add_lit(sun, departure.cosine);
-    tally.record_lit(item[0], sun, departure.cosine);
+    sums.add_lit(sun, to_sun.cosine);
+    tally.record_lit(item[0], sun, to_sun.cosine);
   }
   sums = {sums.traced, warp_sum(sums.ticks), warp_sum(sums.exposure)};
   if ((threadIdx.z * blockDim.y + threadIdx.y) % kWarpSize == 0) tally.add(item[0], sums);

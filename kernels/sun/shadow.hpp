@@ -34,8 +34,8 @@ RF_INLINE std::uint64_t find_lit(const SceneView& scene, const Ray<Real>& ray, M
 template <Method How>
 RF_COLD bool astray_ray_is_lit(const Volley& volley, Side emitter, const Sun& sun,
                                std::uint64_t number, StackMemory<float>& memory) {
-  const Ray<float> ray = SunDeparture<float>(volley, emitter, sun, number).ray();
-  return trace_with_care<How>(volley.scene, emitter, ray, memory) == kNoSide;
+  const SunRay<float> again(depart_for_sun<float>(volley, emitter, sun.group, number), sun);
+  return trace_with_care<How>(volley.scene, emitter, again.ray, memory) == kNoSide;
 }
 
 }  // namespace rayface

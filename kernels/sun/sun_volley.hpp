@@ -15,6 +15,8 @@ struct alignas(16) Sun {
   std::uint64_t ticks;
   /// Among all the caller's directions.
   std::uint32_t number;
+  /// Suns of one group are neighbours in the sky, and their rays leave from the same points.
+  std::uint32_t group;
 };
 
 struct SunVolley : Volley {
@@ -22,31 +24,30 @@ struct SunVolley : Volley {
   std::uint32_t sun_count;
 };
 
-/// Where rays leave for the sun, which may be behind them.
+/// Where the ray numbered `first` leaves for a group of suns, or a packet from it on. Each group
+/// has points of its own, so that their errors average out.
 template <class Real>
-struct SunDeparture {
-  Departure<Real> from;
-  Vec3<Real> toward;
-  Real cosine;
+RF_INLINE Departure<Real> depart_for_sun(const Volley& volley, Side emitter, std::uint32_t group,
+                                         std::uint64_t first) {
+  const Samples samples{volley.samples.table, volley.rays, volley.samples.seed + group};
+  return gather<Departure, Real>([&](int index) {
+    // The table's best pair of numbers, by which it is also ordered, places the origin.
+    const Sample point = samples.at(emitter, min(first + index, volley.rays - 1));
+    return depart(volley.scene.faces, emitter, {0, 0, point.direction_u, point.direction_v});
+  });
+}
 
-  /// The ray numbered `first`, or a packet from it on. Each sun has origins of its own, so that
-  /// their errors average out.
-  RF_INLINE SunDeparture(const Volley& volley, Side emitter, const Sun& sun, std::uint64_t first)
-      : from(gather<Departure, Real>([&](int index) {
-          const Samples samples{volley.samples.table, volley.rays,
-                                volley.samples.seed + sun.number};
-          // The table's best pair of numbers, by which it is also ordered, places the origin.
-          const Sample point = samples.at(emitter, min(first + index, volley.rays - 1));
-          return depart(volley.scene.faces, emitter, {0, 0, point.direction_u, point.direction_v});
-        })),
-        toward(convert<Real>(sun.toward)),
-        cosine(min(dot(toward, from.normal), Real(1))) {}
+/// A ray to the sun, which is of use only if it `faces_sun`.
+template <class Real>
+struct SunRay {
+  Real cosine;
+  Ray<Real> ray;
+
+  RF_INLINE SunRay(const Departure<Real>& from, const Sun& sun)
+      : cosine(min(dot(convert<Real>(sun.toward), from.normal), Real(1))),
+        ray(make_ray(from, convert<Real>(sun.toward), max(cosine, Real(kMinClimb)))) {}
 
   [[nodiscard]] RF_INLINE Mask<Real> faces_sun() const { return cosine >= kMinClimb; }
-
-  [[nodiscard]] RF_INLINE Ray<Real> ray() const {
-    return make_ray(from, toward, max(cosine, Real(kMinClimb)));
-  }
 };
 
 }  // namespace rayface

@@ -37,15 +37,16 @@ class SunPackets {
         emitter_(emitter),
         run_(run),
         tally_(tally),
+        normals_(normals_of(volley.scene.faces, emitter)),
         starts_(volley.scene.tree, outlook()) {}
 
   RF_INLINE void trace_all() {
-    const Box normals = normals_of(volley_.scene.faces, emitter_);
-    for (const Sun& sun : run_.suns) {
-      if (is_turned_away(normals, sun.toward)) continue;
-      for (std::uint64_t first = run_.first_ray; first < run_.end_ray; first += kLanes<Real>) {
-        trace_packet(sun, first);
-      }
+    const Sun* const end = run_.suns.data() + run_.suns.size();
+    for (const Sun* sun = run_.suns.data(); sun < end;) {
+      const Sun* const first = sun++;
+      if (is_turned_away(normals_, first->toward)) continue;
+      while (sun < end && sun->group == first->group) ++sun;
+      trace_group({first, sun});
     }
     tally_.add(run_.row, sums_);
   }
@@ -59,15 +60,24 @@ class SunPackets {
     return outlook;
   }
 
-  RF_INLINE void trace_packet(const Sun& sun, std::uint64_t first) {
-    const SunDeparture<Real> departure(volley_, emitter_, sun, first);
-    const Ray<Real> rays = departure.ray();
+  /// One packet after another takes nearly the same way, which the processor learns.
+  RF_INLINE void trace_group(std::span<const Sun> suns) {
+    for (std::uint64_t first = run_.first_ray; first < run_.end_ray; first += kLanes<Real>) {
+      const auto from = depart_for_sun<Real>(volley_, emitter_, suns.front().group, first);
+      for (const Sun& sun : suns) {
+        if (!is_turned_away(normals_, sun.toward)) trace_packet({from, sun}, sun, first);
+      }
+    }
+  }
+
+  RF_INLINE void trace_packet(const SunRay<Real>& to_sun, const Sun& sun, std::uint64_t first) {
+    const Ray<Real>& rays = to_sun.ray;
     const auto start = [&](const BoxRay<Real>& box_rays) {
       Stack<Real> stack(memory_);
       starts_.offer(rays, box_rays, stack);
       return stack;
     };
-    const Mask<Real> facing = departure.faces_sun();
+    const Mask<Real> facing = to_sun.faces_sun();
     std::uint64_t lit = find_lit<How, Alone>(volley_.scene, rays, facing && !rays.astray, start);
     for_each_lane(facing && rays.astray, [&](int i) {
       if (astray_ray_is_lit<How>(volley_, emitter_, sun, first + i, single_memory_)) lit |= 1U << i;
@@ -76,7 +86,7 @@ class SunPackets {
     const std::uint64_t within = lanes_within(run_.end_ray - first);
     sums_.traced += __builtin_popcountll(lane_bits(facing) & within);
     for (lit &= within; lit != 0; lit &= lit - 1) {
-      const float cosine = lane(departure.cosine, __builtin_ctzll(lit));
+      const float cosine = lane(to_sun.cosine, __builtin_ctzll(lit));
       sums_.add_lit(sun, cosine);
       tally_.record_lit(run_.row, sun, cosine);
     }
@@ -86,6 +96,7 @@ class SunPackets {
   Side emitter_;
   const SunRun& run_;
   const SunTally& tally_;
+  Box normals_;
   PacketStarts<Real> starts_;
   SunSums sums_;
   StackMemory<Real> memory_;
