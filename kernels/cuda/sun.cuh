@@ -30,8 +30,8 @@ __global__ void __launch_bounds__(kRaysPerBlock, 8)
 
   const Ray<float>& ray = to_sun.ray;
   StackMemory<float> memory;
-  bool lit = find_lit<How, Warp>(volley.scene, ray, traced && !ray.astray,
-                                 from_root(volley.scene.tree.root, memory)) != 0;
+  const auto start = from_root(volley.scene.tree.root, memory);
+  bool lit = find_shadow<How, Warp>(volley.scene, ray, traced && !ray.astray, start).lit != 0;
   if (traced && ray.astray) lit = astray_ray_is_lit<How>(volley, emitter, sun, item[1], memory);
 
   if (lit) {

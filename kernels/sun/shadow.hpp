@@ -11,15 +11,25 @@ RF_COLD bool contact_shades(const Faces& faces, Side source, Side met, float hai
   return contact_blocks(faces, source, met, hairs);
 }
 
-/// Of the `wanted` rays, which are not astray, those that meet nothing: bit i for ray i.
+template <class Real>
+struct Shadow {
+  /// Bit i is set if ray i meets nothing.
+  std::uint64_t lit;
+  /// A side of a slot that the ray crosses, or kNoSide.
+  Word<Real> blocker;
+};
+
+/// Only `wanted` rays can be lit. None of them may be astray.
 template <Method How, class Group, class Real, class Start>
-RF_INLINE std::uint64_t find_lit(const SceneView& scene, const Ray<Real>& ray, Mask<Real> wanted,
-                                 Start start) {
+RF_INLINE Shadow<Real> find_shadow(const SceneView& scene, const Ray<Real>& ray, Mask<Real> wanted,
+                                   Start start) {
+  Word<Real> blocker = kNoSide;
   Real limit = select(wanted, Real(FLT_MAX), Real(0));
   std::uint64_t covered = 0;
   for_each_crossing<How, Group>(scene, ray, limit, start, [&](const Crossing<Real>& next) {
     const Mask<Real> contact = is_contact(next.distance, next.depth, ray.lead);
     limit = select(next.found && !contact, Real(0), limit);
+    blocker = select(next.found, next.side, blocker);
     for_each_lane(next.found && contact, [&](int i) {
       const float hairs = lane(next.distance, i) / lane(ray.lead, i) - 1;
       if (contact_shades(scene.faces, lane(ray.source, i), lane(next.side, i), hairs)) {
@@ -27,7 +37,7 @@ RF_INLINE std::uint64_t find_lit(const SceneView& scene, const Ray<Real>& ray, M
       }
     });
   });
-  return lane_bits(limit > 0.0F) & ~covered;
+  return {lane_bits(limit > 0.0F) & ~covered, blocker};
 }
 
 /// The slow way, for a ray that is astray.

@@ -72,13 +72,8 @@ class SunPackets {
 
   RF_INLINE void trace_packet(const SunRay<Real>& to_sun, const Sun& sun, std::uint64_t first) {
     const Ray<Real>& rays = to_sun.ray;
-    const auto start = [&](const BoxRay<Real>& box_rays) {
-      Stack<Real> stack(memory_);
-      starts_.offer(rays, box_rays, stack);
-      return stack;
-    };
     const Mask<Real> facing = to_sun.faces_sun();
-    std::uint64_t lit = find_lit<How, Alone>(volley_.scene, rays, facing && !rays.astray, start);
+    std::uint64_t lit = find_lit(rays, facing && !rays.astray);
     for_each_lane(facing && rays.astray, [&](int i) {
       if (astray_ray_is_lit<How>(volley_, emitter_, sun, first + i, single_memory_)) lit |= 1U << i;
     });
@@ -92,6 +87,28 @@ class SunPackets {
     }
   }
 
+  /// What shaded all of the last packet is likely to shade this one, and is tried first.
+  RF_INLINE std::uint64_t find_lit(const Ray<Real>& rays, Mask<Real> wanted) {
+    for (bool guess = How == Method::bvh && last_.lit == 0;; guess = false) {
+      const auto start = [&](const BoxRay<Real>& box_rays) {
+        Stack<Real> stack(memory_);
+        guess ? offer_blockers(stack) : starts_.offer(rays, box_rays, stack);
+        return stack;
+      };
+      last_ = find_shadow<How, Alone>(volley_.scene, rays, wanted, start);
+      if (last_.lit == 0 || !guess) return last_.lit;
+    }
+  }
+
+  RF_INLINE void offer_blockers(Stack<Real>& stack) const {
+    const Word<Real> pairs = last_.blocker | 3U;
+    for (std::uint64_t left = lane_bits(last_.blocker != kNoSide); left != 0;) {
+      const Side side = lane(pairs, __builtin_ctzll(left));
+      stack.push_if(true, link_to_pair(side / 4), FLT_MIN);
+      left &= ~lane_bits(pairs == side);
+    }
+  }
+
   const Volley& volley_;
   Side emitter_;
   const SunRun& run_;
@@ -99,6 +116,7 @@ class SunPackets {
   Box normals_;
   PacketStarts<Real> starts_;
   SunSums sums_;
+  Shadow<Real> last_{1, kNoSide};
   StackMemory<Real> memory_;
   StackMemory<float> single_memory_;
 };
