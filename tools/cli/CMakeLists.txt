@@ -15,6 +15,8 @@ add_executable(rayface_cli
   progress_bar.cpp
   radiosity_command.cpp
   session.cpp
+  sun_command.cpp
+  sun_source.cpp
   solver_options.cpp
   thermal_command.cpp
   viewfactors_command.cpp

@@ -13,6 +13,7 @@ namespace rayface::cli {
 [[nodiscard]] std::unique_ptr<Command> count_command();
 [[nodiscard]] std::unique_ptr<Command> devices_command();
 [[nodiscard]] std::unique_ptr<Command> radiosity_command();
+[[nodiscard]] std::unique_ptr<Command> sun_command();
 [[nodiscard]] std::unique_ptr<Command> thermal_command();
 [[nodiscard]] std::unique_ptr<Command> viewfactors_command();
 

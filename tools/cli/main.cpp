@@ -30,8 +30,8 @@ ExitStatus run(int argc, const char* const* argv) try {
   fill_closed_streams();
   log_to_stderr();
   const std::array commands{count_command(),   viewfactors_command(), radiosity_command(),
-                            thermal_command(), cast_command(),        check_command(),
-                            devices_command()};
+                            thermal_command(), sun_command(),         cast_command(),
+                            check_command(),   devices_command()};
   if (Command* command = parse_command_line(commands, argc, argv)) command->run();
   return ExitStatus::done;
 } catch (const ClosedPipeError&) {

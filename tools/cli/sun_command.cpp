@@ -1,0 +1,154 @@
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "commands.hpp"
+#include "common_options.hpp"
+#include "pictures.hpp"
+#include "rayface/error.hpp"
+#include "rayface/sun.hpp"
+#include "session.hpp"
+#include "sun_source.hpp"
+#include "wording.hpp"
+
+namespace rayface::cli {
+namespace {
+
+/// A CSV or NPZ file that an option asks for beside the main result.
+class SideTable {
+ public:
+  void open(Outputs& outputs) {
+    if (path.empty()) return;
+    format_ = extension_of(path) == ".npz" ? ".npz" : ".csv";
+    file_ = &outputs.add(path, format_);
+  }
+
+  template <class Make>
+  void write(Make make_table, unsigned threads) {
+    if (file_ != nullptr) as_result(make_table()).write(format_, *file_, {.threads = threads});
+  }
+
+  std::filesystem::path path;
+
+ private:
+  std::string_view format_;
+  OutputFile* file_ = nullptr;
+};
+
+class SunCommand : public Command {
+ public:
+  SunCommand() { common_.offers_patches = true; }
+
+  [[nodiscard]] std::string name() const override { return "sun"; }
+  [[nodiscard]] std::string description() const override {
+    return "Find each face's sun hours, exposure and view of the sky";
+  }
+
+  void add_options(Parser& parser) override {
+    add_common_options(parser, common_);
+    source_.add_options(parser);
+    parser.real("--north", north_, -360, 360,
+                "Degrees that north lies anticlockwise of +y, or of -z if y is up");
+    parser.number("--rays", rays_, 1, kMaxRays,
+                  "Rays from each face in each direction [16; more for under 64 directions]");
+    parser.number("--sky-rays", options_.sky_rays, 0, kMaxRays,
+                  "Rays from each face for its sky and ground views; 0 for none");
+    parser.flag("--sky-patches", options_.sky_patches,
+                "Add the view factors to the 145 Tregenza patches");
+    parser.path("--per-direction", per_direction_.path,
+                "Write each direction's own results to a .csv or .npz file");
+    parser.path("--sun-path", sun_path_.path, "Write the directions to a .csv or .npz file");
+    pictures_.add_options(parser);
+  }
+
+  void run() override {
+    const bool has_sun = source_.is_given();
+    if (!has_sun) allow_sky_alone();
+    Session session(common_);
+    per_direction_.open(session.outputs());
+    sun_path_.open(session.outputs());
+    session.outputs().spare(source_.file());
+    const Scene scene = session.prepare(expected_rays());
+    const Compass compass = orient(scene.mesh());
+    const auto directions = has_sun ? source_.directions(compass) : std::vector<SunDirection>();
+
+    Sunlight light;
+    session.trace([&](const Progress& progress) {
+      light = sun(scene, directions, compass, query_options(progress));
+    });
+    if (!has_sun) light.sun_hours = light.sunlit = light.exposure = {};
+
+    session.write([&] {
+      const GroupBy by = common_.by.value_or(GroupBy::face);
+      const unsigned threads = common_.scene.threads;
+      sun_path_.write([&] { return sun_path_table(directions, compass); }, threads);
+      per_direction_.write([&] { return per_direction_table(scene, light, by); }, threads);
+      return pictures_.result(
+          scene, sun_table(scene, light, by),
+          pictures_.wanted() ? sun_table(scene, light, GroupBy::patch) : Table());
+    });
+    session.report(light.rays, light.launch_stats);
+    if (!has_sun) return;
+    spdlog::info("The sun is up for {:.6g} h over {}; the sunniest face gets {:.6g} h",
+                 light.daylight_hours, counted(directions.size(), "direction"),
+                 std::ranges::max(light.sun_hours));
+  }
+
+ private:
+  void allow_sky_alone() {
+    if (options_.sky_rays == 0 || !per_direction_.path.empty() || !sun_path_.path.empty()) {
+      throw InputError("there is no sun: give --place or --directions");
+    }
+    spdlog::info("Without --place or --directions, only the sky and ground views are found");
+  }
+
+  /// About half of the directions lie behind a face.
+  [[nodiscard]] std::uint64_t expected_rays() const {
+    const std::size_t count = std::min(source_.rough_count(), kMaxSunDirections);
+    const std::uint64_t rays = rays_ > 0 ? rays_ : usual_sun_rays(count);
+    return options_.sky_rays + std::min<std::uint64_t>(rays, UINT32_MAX) * count / 2;
+  }
+
+  /// A wrong axis would light the scene from its side, so a doubtful one is never taken.
+  Compass orient(const Mesh& mesh) {
+    std::optional<Up>& up = pictures_.options.view.up;
+    const bool guessed = !up;
+    if (guessed) up = guess_up(mesh);
+    if (!up) {
+      throw InputError(
+          fmt::format("{}: its shape does not show which way is up; give --up y or --up z",
+                      common_.scene_file.string()));
+    }
+    spdlog::info("Up is +{}{}, and north is {}{}", up == Up::y ? 'y' : 'z',
+                 guessed ? " by the scene's shape (--up sets it)" : "",
+                 north_ == 0 ? "" : fmt::format("{}° anticlockwise of ", north_),
+                 up == Up::y ? "-z" : "+y");
+    return {*up, north_};
+  }
+
+  [[nodiscard]] SunOptions query_options(const Progress& progress) const {
+    SunOptions options = options_;
+    if (rays_ > 0) options.rays = rays_;
+    options.seed = common_.seed;
+    options.two_sided = common_.two_sided;
+    options.per_direction = !per_direction_.path.empty();
+    options.progress = progress;
+    return options;
+  }
+
+  CommonOptions common_;
+  Pictures pictures_{common_,
+                     {{"sun_hours", "h"}, {"sunlit"}, {"exposure"}, {"sky_view"}, {"ground_view"}}};
+  SunSource source_;
+  SunOptions options_;
+  /// 0 leaves it to the number of directions.
+  std::uint64_t rays_ = 0;
+  double north_ = 0;
+  SideTable per_direction_, sun_path_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> sun_command() { return std::make_unique<SunCommand>(); }
+
+}  // namespace rayface::cli
