@@ -44,9 +44,19 @@ T read_back(Executor& executor, const T* item) {
   return value;
 }
 
+/// A step that several .cu files use cannot be a lambda: nvcc keeps a lambda's copier in a variable
+/// of each file, and the linker may pair one file's code with another's unset variable.
+template <class T>
+struct FillStep {
+  T* items;
+  T value;
+
+  RF_INLINE void operator()(std::size_t i) const { items[i] = value; }
+};
+
 template <class Executor, class T>
 void fill(Executor& executor, T* items, std::size_t count, T value) {
-  executor.for_each("fill", count, [=] RF_SHARED(std::size_t i) { items[i] = value; });
+  executor.for_each("fill", count, FillStep<T>{items, value});
 }
 
 /// Replaces `count` sizes by where each starts, and returns their total. That goes in one more
