@@ -11,7 +11,7 @@ namespace {
 constexpr double kOutsideAngle = 35;
 constexpr double kInsideAngle = 75;
 /// What a view must show beyond the plain one from outside, in nats, to be taken in its place.
-constexpr double kCutawayCost = 0.3;
+constexpr double kCutawayCost = 0.5;
 constexpr double kInsideCost = 0.3;
 
 struct Choice {
@@ -19,6 +19,17 @@ struct Choice {
   double score = -HUGE_VAL;
   bool cutaway = false;
 };
+
+/// To a thousandth of the subject or finer, so that it is short to print and to edit.
+Point rounded(const Vec3d& point, const Subject& subject) {
+  const double digits = std::ceil(3 - std::log10(subject.diagonal()));
+  const double power = std::pow(10.0, std::abs(digits));
+  Point result = as_point(point);
+  for (double& x : result) {
+    x = (digits > 0 ? std::round(x * power) / power : std::round(x / power) * power) + 0.0;
+  }
+  return result;
+}
 
 /// In degrees. An azimuth of 0 looks north, and a pitch above 0 looks down.
 Vec3d gaze_towards(const Compass& compass, double azimuth, double pitch) {
@@ -74,7 +85,7 @@ struct Stance {
 
   [[nodiscard]] static Stance at_random(std::uint64_t trial) {
     // Most rooms are best seen from near a wall, looking in.
-    const auto outward = [&](int part) { return std::sin(1.4 * scatter(trial, part)); };
+    const auto outward = [&](int part) { return std::sin(1.25 * scatter(trial, part)); };
     const double east = outward(0);
     const double north = outward(1);
     const double inward = std::atan2(east, -north) / radians(1);
@@ -85,7 +96,7 @@ struct Stance {
     const auto moved = [&](double from, int part, double most) {
       return std::clamp(from + size * scatter(trial, part), -most, most);
     };
-    return {moved(east, 0, 1), moved(north, 1, 1), moved(up, 2, 0.5),
+    return {moved(east, 0, 0.96), moved(north, 1, 0.96), moved(up, 2, 0.5),
             azimuth + 90 * size * scatter(trial, 3)};
   }
 
@@ -93,7 +104,9 @@ struct Stance {
     const Compass& compass = judge.compass;
     const Vec3d place = compass.east * east + compass.north * north + compass.up * up;
     const Vec3d half = (judge.subject.high - judge.subject.low) * 0.5;
-    return {judge.subject.centre() + Vec3d{place.x * half.x, place.y * half.y, place.z * half.z},
+    const Vec3d offset{place.x * half.x, place.y * half.y, place.z * half.z};
+    // Rounded before it is judged, lest rounding carry it through a wall.
+    return {as_vector(rounded(judge.subject.centre() + offset, judge.subject)),
             gaze_towards(compass, azimuth, 8), kInsideAngle};
   }
 };
@@ -110,6 +123,11 @@ Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutawa
   return best;
 }
 
+bool is_indoors(const Judge& judge, const Vec3d& position) {
+  const Pose looking_up{position, judge.compass.up, 130};
+  return judge({&looking_up, 1}, false).front().fill > 0.5;
+}
+
 /// Tries stances all over the subject, and then ever nearer to the best so far.
 Choice best_inside(const Judge& judge, double score_to_beat) {
   Choice best;
@@ -124,26 +142,14 @@ Choice best_inside(const Judge& judge, double score_to_beat) {
     }
     const std::vector<Judge::Verdict> verdicts = judge(poses, false);
     for (std::size_t i = 0; i < poses.size(); ++i) {
-      // Much background means that this is no room.
       const double score = verdicts[i].information + 4 * std::log(verdicts[i].fill) - kInsideCost;
       if (score <= best.score) continue;
       best = {poses[i], score};
       best_stance = stances[i];
     }
-    if (best.score < score_to_beat - 1) break;
+    if (best.score < score_to_beat - 1) return {};
   }
-  return best;
-}
-
-/// To a thousandth of the subject or finer, so that it is short to print and to edit.
-Point rounded(const Vec3d& point, const Subject& subject) {
-  const double digits = std::ceil(3 - std::log10(subject.diagonal()));
-  const double power = std::pow(10.0, std::abs(digits));
-  Point result = as_point(point);
-  for (double& x : result) {
-    x = (digits > 0 ? std::round(x * power) / power : std::round(x / power) * power) + 0.0;
-  }
-  return result;
+  return is_indoors(judge, best.pose.position) ? best : Choice{};
 }
 
 Choice best_view(const Judge& judge, bool cutaway) {
@@ -152,6 +158,7 @@ Choice best_view(const Judge& judge, bool cutaway) {
   if (cutaway) return cut;
   const Choice whole = best_outside(judge, outside, false);
   const Choice inside = best_inside(judge, max(whole.score, cut.score));
+  fprintf(stderr,"Picture DEBUG whole %.2f cut %.2f inside %.2f\n",whole.score,cut.score,inside.score);
   return std::ranges::max({whole, cut, inside}, {}, &Choice::score);
 }
 

@@ -16,6 +16,8 @@ constexpr std::size_t kSide = 32;
 constexpr std::size_t kPixels = kSide * kSide;
 /// The cells along the subject's diagonal, within each of which all is one place.
 constexpr double kCells = 16;
+/// In cells. What is nearer than this is in the way.
+constexpr double kArmsLength = 3;
 
 /// The offset keeps round coordinates away from the borders between bins.
 std::uint64_t with_bin(std::uint64_t key, double coordinate) {
@@ -46,14 +48,17 @@ class Thumbnail {
         centre_(judge.subject.centre()),
         per_cell_(kCells / judge.subject.diagonal()) {}
 
-  void add(Side side, const Vec3d& point, const Vec3f& direction) {
+  void add(Side side, const Vec3d& origin, const Vec3f& direction, double distance) {
     const Model& model = judge_->model;
     const bool is_blank = judge_->paint.is_blank(model.row(side));
     const bool is_unsolved = is_back(side) && !model.is_two_sided();
+    const double clearance = min(distance * per_cell_ / kArmsLength, 1.0);
     worth_ += (is_blank ? 0.5 : 1) * (is_unsolved ? 0.25 : 1);
+    clutter_ += std::pow(1 - clearance, 2);
 
     // All that lies beyond the subject is one place.
     const Subject& subject = judge_->subject;
+    const Vec3d point = origin + convert<double>(direction) * distance;
     const Vec3d in_cells = (upper(lower(point, subject.high), subject.low) - centre_) * per_cell_;
     const bool is_beyond = length((point - centre_) * per_cell_ - in_cells) > 1;
     places_.push_back(is_beyond ? 0 : bin_of(in_cells));
@@ -67,7 +72,8 @@ class Thumbnail {
   [[nodiscard]] Judge::Verdict verdict() const {
     if (places_.empty()) return {0, 0};
     const auto filled = static_cast<double>(places_.size());
-    return {entropy(places_) + entropy(planes_) + 2 * std::log(worth_ / filled), filled / kPixels};
+    const double merit = 2 * std::log(worth_ / filled) - 12 * clutter_ / filled;
+    return {entropy(places_) + entropy(planes_) + merit, filled / kPixels};
   }
 
  private:
@@ -75,7 +81,7 @@ class Thumbnail {
   Vec3d centre_;
   double per_cell_;
   std::vector<std::uint64_t> places_, planes_;
-  double worth_ = 0;
+  double worth_ = 0, clutter_ = 0;
 };
 
 }  // namespace
@@ -101,9 +107,7 @@ std::vector<Judge::Verdict> Judge::operator()(std::span<const Pose> poses, bool 
     Thumbnail thumbnail(*this);
     for (std::size_t ray = pose * kPixels; ray < (pose + 1) * kPixels; ++ray) {
       const Side side = side_hit(hits, ray);
-      if (side == kNoSide) continue;
-      const Vec3d point = origins[ray] + convert<double>(directions[ray]) * hits.distance[ray];
-      thumbnail.add(side, point, directions[ray]);
+      if (side != kNoSide) thumbnail.add(side, origins[ray], directions[ray], hits.distance[ray]);
     }
     verdicts[pose] = thumbnail.verdict();
   });

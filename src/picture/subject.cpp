@@ -54,10 +54,13 @@ Subject::Subject(const Model& model, const Compass& compass) {
   const std::vector<Vec3d> standing = sample_corners(mesh, standing_areas);
   if (points.empty()) points = {splat(-1.0), splat(1.0)};
 
-  // What stands on the ground is the subject, unless the ground is not much wider.
+  // What stands on the ground is the subject, and a low town needs no ground around it. A ground
+  // that is not much wider is part of it.
   const Bounds core(standing.empty() ? points : standing, 0.005);
   const bool is_huge = Bounds(points, 0.005).diagonal() > 4 * core.diagonal();
   const Vec3d margin = splat((is_huge ? 0.15 : 2) * core.diagonal());
+  const bool is_town = abs(dot(core.high - core.low, compass.up)) < 0.1 * core.diagonal();
+  if (is_town && !standing.empty()) points.clear();
   points.insert(points.end(), standing.begin(), standing.end());
   for (Vec3d& point : points) point = upper(lower(point, core.high + margin), core.low - margin);
 

@@ -85,7 +85,9 @@ TEST_P(Render, FramesWhatStandsOnAHugeGround) {
   for (const int cells : {1, 50}) {
     const Shape site = square(1e4, 0, cells) + cuboid({3, 3, 0}, {5, 4, 2});
     const Table height = field_of(site, [](const Vec3d& centre) { return centre.z > 0 ? 1 : 0; });
-    EXPECT_GT(share_of(render(prepare(site), height, small("v")), is_yellow), 0.08) << cells;
+    const Picture picture = render(prepare(site), height, small("v"));
+    EXPECT_GT(share_of(picture, is_yellow), 0.08) << cells;
+    EXPECT_GT(picture.view.camera->position[2], 2) << cells;
   }
 }
 
