@@ -152,20 +152,38 @@ Choice best_inside(const Judge& judge, double score_to_beat) {
   return is_indoors(judge, best.pose.position) ? best : Choice{};
 }
 
+/// A picture may go by a weaker sign than a result: a room is low, and its furniture lies low in
+/// it.
+Up likely_up(const Mesh& mesh) {
+  if (const std::optional<Up> guess = guess_up(mesh)) return *guess;
+  Vec3d low = splat(HUGE_VAL);
+  Vec3d high = -low;
+  Vec3d sum{};
+  for (const std::uint32_t vertex : mesh.corners) {
+    const Vec3d point = as_vector(mesh.vertices[vertex]);
+    low = lower(low, point);
+    high = upper(high, point);
+    sum = sum + point;
+  }
+  const Vec3d size = high - low;
+  const Vec3d sag = (low + high) * 0.5 - sum * (1.0 / mesh.corners.size());
+  const bool sags_along_z = sag.z > 0.01 * size.z && sag.z * size.y > sag.y * size.z;
+  return size.z < size.y && sags_along_z ? Up::z : Up::y;
+}
+
 Choice best_view(const Judge& judge, bool cutaway) {
   const std::vector<Pose> outside = poses_outside(judge);
   const Choice cut = best_outside(judge, outside, true);
   if (cutaway) return cut;
   const Choice whole = best_outside(judge, outside, false);
   const Choice inside = best_inside(judge, max(whole.score, cut.score));
-  fprintf(stderr,"Picture DEBUG whole %.2f cut %.2f inside %.2f\n",whole.score,cut.score,inside.score);
   return std::ranges::max({whole, cut, inside}, {}, &Choice::score);
 }
 
 }  // namespace
 
 View choose_view(const Model& model, const Paint& paint, View view, double aspect) {
-  if (!view.up) view.up = guess_up(model.scene().mesh()).value_or(Up::y);
+  if (!view.up) view.up = likely_up(model.scene().mesh());
   if (view.camera && view.camera->target) return view;
 
   const Compass compass(*view.up);

@@ -53,7 +53,7 @@ class LightPaint : public Paint {
     if (sample.empty()) return;
     std::ranges::sort(sample);
     const double bright = std::min(quantile(sample, 0.85), 5 * quantile(sample, 0.5));
-    gain_ = 0.6 / bright * std::exp2(options_->exposure);
+    gain_ = 0.52 / bright * std::exp2(options_->exposure);
   }
 
   [[nodiscard]] Colour colour(std::size_t row) const override {

@@ -98,7 +98,8 @@ TEST_P(Render, IsNotMisledByAStrayFace) {
 
 TEST_P(Render, LooksIntoAClosedRoom) {
   const Shape room = furnished_room();
-  const View view = render(prepare(room), field_of(room, one), small("v")).view;
+  const View view = render(prepare(room), field_of(room, one), small("v", {})).view;
+  EXPECT_EQ(view.up, Up::z);
   EXPECT_TRUE(view.cutaway || is_within(view.camera->position, {0, 0, 0}, {5, 4, 2.6}));
 }
 

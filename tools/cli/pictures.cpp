@@ -62,9 +62,10 @@ Pictures::Pictures(CommonOptions& common, std::vector<Field> fields)
 }
 
 void Pictures::add_options(Parser& parser) {
-  std::vector<std::pair<std::string, std::size_t>> choices;
+  std::vector<std::pair<std::string, std::optional<std::size_t>>> choices;
   for (const Field& field : fields_) choices.emplace_back(field.name, choices.size());
-  parser.choice("--field", chosen_, choices, "What a PNG or PLY is coloured by");
+  parser.choice("--field", asked_for_, choices,
+                fmt::format("What a PNG or PLY is coloured by [{}]", field()));
 
   // Each value is checked as it comes, so that a slip does not cost the whole run.
   const auto add = [&](const char* name, const char* shape, const char* help, auto store) {
@@ -85,6 +86,10 @@ void Pictures::add_options(Parser& parser) {
                 "The axis that points up [guessed]");
 }
 
+void Pictures::default_to(std::string_view field) {
+  usual_ = std::ranges::find(fields_, field, &Field::name) - fields_.begin();
+}
+
 bool Pictures::wanted() const {
   return std::ranges::any_of(common_->output_files, [](const std::filesystem::path& path) {
     return std::ranges::count(kFormats, extension_of(path)) > 0;
@@ -92,17 +97,17 @@ bool Pictures::wanted() const {
 }
 
 Result Pictures::result(const Scene& scene, Table rows, Table faces) const {
-  PictureOptions chosen = options;
-  chosen.field = fields_[chosen_].name;
-  chosen.unit = fields_[chosen_].unit;
+  PictureOptions filled = options;
+  filled.field = chosen().name;
+  filled.unit = chosen().unit;
 
   Result result = as_result(std::move(rows));
-  result.write = [&scene, chosen, faces = std::move(faces), write_rows = std::move(result.write)](
+  result.write = [&scene, filled, faces = std::move(faces), write_rows = std::move(result.write)](
                      std::string_view format, OutputFile& file, const CsvOptions& csv) {
     if (format == ".vtu") return write_vtu(scene, faces, file);
-    if (format == ".ply") return write_ply(scene, faces, file, chosen);
+    if (format == ".ply") return write_ply(scene, faces, file, filled);
     if (format != ".png") return write_rows(format, file, csv);
-    const Picture picture = render(scene, faces, chosen);
+    const Picture picture = render(scene, faces, filled);
     write_png(picture, file);
     spdlog::info("Picture taken with {}", as_options(picture.view));
   };

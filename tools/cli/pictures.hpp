@@ -1,6 +1,8 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "common_options.hpp"
@@ -24,6 +26,11 @@ class Pictures {
 
   void add_options(Parser& parser);
 
+  /// Makes another of the fields the default.
+  void default_to(std::string_view field);
+  /// The name of the field that is painted.
+  [[nodiscard]] const std::string& field() const { return chosen().name; }
+
   /// Whether any output has one of the formats.
   [[nodiscard]] bool wanted() const;
 
@@ -35,9 +42,12 @@ class Pictures {
   PictureOptions options;
 
  private:
+  [[nodiscard]] const Field& chosen() const { return fields_[asked_for_.value_or(usual_)]; }
+
   const CommonOptions* common_;
   std::vector<Field> fields_;
-  std::size_t chosen_ = 0;
+  std::optional<std::size_t> asked_for_;
+  std::size_t usual_ = 0;
 };
 
 }  // namespace rayface::cli
