@@ -22,6 +22,12 @@ class OutputError : public Error {
   using Error::Error;
 };
 
+/// A job needs more of the host's memory than this process may take. It has not been started.
+class MemoryError : public Error {
+ public:
+  using Error::Error;
+};
+
 /// CUDA cannot be used, or one of its calls failed.
 class DeviceError : public Error {
  public:

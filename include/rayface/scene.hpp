@@ -33,7 +33,9 @@ struct SceneOptions {
   Method method = Method::bvh;
   /// Swaps the front and the back of every face.
   bool flip = false;
-  /// About how many rays each face will shoot over all queries. `Backend::automatic` goes by it.
+  /// About how many rays each face will shoot over all queries, or between two moves.
+  /// `Backend::automatic` goes by it, and so does the time spent on the tree. The default stands
+  /// for an unknown number: it takes a GPU, and a tree that is quick to build and nearly the best.
   std::uint64_t expected_rays = std::numeric_limits<std::uint32_t>::max();
 };
 
@@ -46,7 +48,8 @@ class Tracer;
 /// number of threads at once.
 class Scene {
  public:
-  /// Throws InputError for an invalid mesh, and DeviceError if `Backend::cuda` cannot be used.
+  /// Throws InputError for an invalid mesh, MemoryError for one too large for the host, and
+  /// DeviceError if `Backend::cuda` cannot be used.
   explicit Scene(Mesh mesh, const SceneOptions& options = {});
   Scene(Scene&&) noexcept;
   Scene& operator=(Scene&&) noexcept;

@@ -116,9 +116,12 @@ struct AllHitsJob {
     const Faces& faces = walker.scene.faces;
     const Shot shot = rays.aim(faces, i);
     std::uint32_t found = 0;
-    walker.for_each_met(rays, shot, shot.limit, [&](const Crossing<float>& next) {
-      if (found < room) passages[found] = {next.distance, next.distance + next.depth, next.side};
-      ++found;
+    walker.for_each_met(rays, shot, shot.limit, [&](const Crossing<float>& met) {
+      for_each_layer(faces, met, [&](const Crossing<float>& next) {
+        if (next.side != met.side && !rays.meets(faces, shot, next)) return;
+        if (found < room) passages[found] = {next.distance, next.distance + next.depth, next.side};
+        ++found;
+      });
     });
     if (found <= room) {
       into.lists[i].size = count_each_once(faces, shot.ray, passages, found);

@@ -32,8 +32,17 @@ struct alignas(64) TrianglePair {
 /// The slot of a triangle that is left out because its face has no area.
 inline constexpr std::uint32_t kNoSlot = ~0U;
 
+/// Many equal triangles on one spot, as a range of `Faces::layers`. A search finds the top and the
+/// bottom layer, and perhaps no other.
+struct Pile {
+  std::uint32_t first, end;
+
+  [[nodiscard]] RF_INLINE bool is_empty() const { return first == end; }
+};
+
 struct Faces {
   std::uint32_t count;
+  /// The pairs that rays search. Those that are buried in piles come after them.
   std::uint32_t pair_count;
 
   // For each face.
@@ -49,6 +58,11 @@ struct Faces {
   /// For each slot, the unit normal. It comes from the double-precision corners, since rounding
   /// to float can turn a sliver any way.
   const Vec3f* normal;
+
+  /// For each slot, the pile that it lies in, or an empty one. Null if the scene has none.
+  const Pile* piles;
+  /// The slots of each pile, from the top down.
+  const std::uint32_t* layers;
 
   [[nodiscard]] RF_INLINE Triangle<float> triangle(std::uint32_t at) const {
     return pairs[at / 2].triangle(at % 2);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "kernels/trace/contact.hpp"
+#include "kernels/trace/pile.hpp"
 #include "kernels/trace/search.hpp"
 
 namespace rayface {
@@ -105,7 +106,7 @@ RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& 
       return;
     }
     limit = min(next.distance + next.depth, limit);
-    tie.add(scene.faces, next.side);
+    tie.add(scene.faces, blocking_layer(scene.faces, ray.source, next.side));
   };
   for (int walk = 0; walk < 2; ++walk) {
     tie = {};
@@ -122,6 +123,7 @@ RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> 
     if (doubt.stop == kNoContact) continue;
     if (contact_blocks(faces, source, doubt.side, doubt.distance / lead - 1)) {
       nearest.limit = min(doubt.stop, nearest.limit);
+      doubt.side = blocking_layer(faces, source, doubt.side);
     } else {
       doubt.distance = kInfinity;
     }

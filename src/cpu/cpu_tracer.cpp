@@ -1,6 +1,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "cpu/cpu_shooter.hpp"
+#include "scene/prepare.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {

@@ -2,6 +2,8 @@
 #include <cub/device/device_scan.cuh>
 
 #include "cuda/run_cub.cuh"
+#include "exec/room.hpp"
+#include "rayface/error.hpp"
 
 namespace rayface {
 
@@ -22,6 +24,17 @@ void CudaExecutor::sort_by_key(std::uint64_t* keys, std::uint32_t* values, std::
   });
   if (key_buffers.Current() != keys) copy(key_buffers.Current(), count, keys);
   if (value_buffers.Current() != values) copy(value_buffers.Current(), count, values);
+}
+
+std::uint64_t CudaExecutor::memory_left() const { return pool_.bytes_left(); }
+
+void CudaExecutor::require_memory(std::uint64_t bytes, std::string_view job,
+                                  std::string_view advice) const {
+  if (bytes < kSmallNeed) return;
+  const std::uint64_t left = memory_left();
+  if (bytes > left) {
+    throw DeviceMemoryError(shortage(job, bytes, left, "on " + device().name, advice));
+  }
 }
 
 }  // namespace rayface

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <span>
+#include <string_view>
 
 #include "cuda/launcher.hpp"
 #include "cuda/memory_pool.hpp"
@@ -54,6 +55,10 @@ class CudaExecutor : public Launcher {
 
   void exclusive_sum(std::uint32_t* values, std::size_t count);
   void sort_by_key(std::uint64_t* keys, std::uint32_t* values, std::size_t count);
+
+  [[nodiscard]] std::uint64_t memory_left() const;
+  /// Throws DeviceMemoryError.
+  void require_memory(std::uint64_t bytes, std::string_view job, std::string_view advice) const;
 
  private:
   const MemoryPool& pool_;

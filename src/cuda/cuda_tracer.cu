@@ -1,4 +1,5 @@
 #include "cuda/cuda_shooter.cuh"
+#include "scene/prepare.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {

@@ -28,6 +28,18 @@ void* MemoryPool::allocate(std::size_t bytes, cudaStream_t stream) const {
   return data;
 }
 
+std::size_t MemoryPool::bytes_left() const {
+  const auto amount = [&](cudaMemPoolAttr which) {
+    std::uint64_t bytes = 0;
+    check(cudaMemPoolGetAttribute(pool_.get(), which, &bytes), "measure a memory pool");
+    return bytes;
+  };
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total), "measure free memory");
+  return free + amount(cudaMemPoolAttrReservedMemCurrent) - amount(cudaMemPoolAttrUsedMemCurrent);
+}
+
 void MemoryPool::trim(std::size_t kept_bytes) const {
   check(cudaMemPoolTrimTo(pool_.get(), kept_bytes), "release memory");
 }

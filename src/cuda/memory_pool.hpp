@@ -15,6 +15,9 @@ class MemoryPool {
   /// Usable by the work that follows in `stream`.
   [[nodiscard]] void* allocate(std::size_t bytes, cudaStream_t stream) const;
 
+  /// What is free on the current card, and what the pool keeps but is not in use.
+  [[nodiscard]] std::size_t bytes_left() const;
+
   /// Gives the driver back what is not in use, down to `kept_bytes` in all.
   void trim(std::size_t kept_bytes) const;
 

@@ -7,7 +7,9 @@
 //   copy(from, n, to)               between any two places, done on return
 //   for_each(name, n, step)         step(i) for each i below n, in any order
 //   exclusive_sum(values, n)        in place
-//   sort_by_key(keys, values, n)    by 64-bit keys; ascending values of equal keys stay in order
+//   sort_by_key(keys, values, n)    by 64-bit keys; equal keys stay in order
+//   memory_left()                   the bytes that could still be allocated
+//   require_memory(n, job, advice)  throws unless n bytes are left; see exec/room.hpp
 #pragma once
 
 #include <cstddef>

@@ -1,23 +1,41 @@
 #include "exec/host_executor.hpp"
 
+#include <tbb/parallel_scan.h>
 #include <tbb/parallel_sort.h>
 
-#include <numeric>
-#include <tuple>
-#include <vector>
+#include <array>
+#include <functional>
+#include <utility>
 
 namespace rayface {
 
 void HostExecutor::exclusive_sum(std::uint32_t* values, std::size_t count) {
-  std::uint32_t sum = 0;
-  for (std::uint32_t& value : std::span(values, count)) sum += std::exchange(value, sum);
+  constexpr std::size_t kGrain = 1 << 15;
+  const auto scan = [=](const auto& range, std::uint32_t sum, bool is_final) {
+    for (std::uint32_t& value : std::span(values + range.begin(), range.size())) {
+      sum += is_final ? std::exchange(value, sum) : value;
+    }
+    return sum;
+  };
+  tbb::parallel_scan(tbb::blocked_range<std::size_t>(0, count, kGrain), 0U, scan, std::plus());
 }
 
 void HostExecutor::sort_by_key(std::uint64_t* keys, std::uint32_t* values, std::size_t count) {
-  std::vector<std::pair<std::uint64_t, std::uint32_t>> items(count);
-  for (std::size_t i = 0; i < count; ++i) items[i] = {keys[i], values[i]};
-  tbb::parallel_sort(items);
-  for (std::size_t i = 0; i < count; ++i) std::tie(keys[i], values[i]) = items[i];
+  struct Item {
+    std::uint64_t key;
+    std::uint32_t place, value;
+  };
+  HostExecutor executor;
+  const auto buffer = executor.allocate<Item>(count);
+  Item* const items = buffer.data();
+  executor.for_each("gather", count, [=](std::uint32_t i) { items[i] = {keys[i], i, values[i]}; });
+  tbb::parallel_sort(items, items + count, [](const Item& a, const Item& b) {
+    return a.key != b.key ? a.key < b.key : a.place < b.place;
+  });
+  executor.for_each("scatter", count, [=](std::size_t i) {
+    keys[i] = items[i].key;
+    values[i] = items[i].value;
+  });
 }
 
 }  // namespace rayface

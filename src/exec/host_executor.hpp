@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <new>
 #include <span>
 
 #include "exec/buffer.hpp"
+#include "exec/room.hpp"
 
 namespace rayface {
 
@@ -18,9 +18,8 @@ class HostExecutor {
 
   template <class T>
   Buffer<T> allocate(std::size_t count) {
-    constexpr std::align_val_t kCacheLine{64};
-    return {static_cast<T*>(::operator new(count * sizeof(T), kCacheLine)), count,
-            [](T* data) { ::operator delete(data, kCacheLine); }};
+    return {static_cast<T*>(allocate_pages(count * sizeof(T))), count,
+            [count](T* data) { free_pages(data, count * sizeof(T)); }};
   }
 
   template <class T>
@@ -35,7 +34,7 @@ class HostExecutor {
 
   template <class Step>
   void for_each(const char* /*name*/, std::size_t count, Step step) {
-    constexpr std::size_t kGrain = 1024;
+    constexpr std::size_t kGrain = 512;
     tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, kGrain), [&](const auto& range) {
       for (std::size_t i = range.begin(); i < range.end(); ++i) step(i);
     });
@@ -43,6 +42,16 @@ class HostExecutor {
 
   static void exclusive_sum(std::uint32_t* values, std::size_t count);
   static void sort_by_key(std::uint64_t* keys, std::uint32_t* values, std::size_t count);
+
+  [[nodiscard]] static std::uint64_t memory_left() { return host_memory_left(); }
+  static void require_memory(std::uint64_t bytes, std::string_view job, std::string_view advice) {
+    require_host_memory(bytes, job, advice);
+  }
+
+ private:
+  /// Aligned to a cache line, and if it is large on huge pages, which are far fewer faults.
+  static void* allocate_pages(std::size_t bytes);
+  static void free_pages(void* memory, std::size_t bytes);
 };
 
 }  // namespace rayface

@@ -3,50 +3,12 @@
 
 #include <cfloat>
 #include <span>
-#include <vector>
 
-#include "exec/spatial_order.hpp"
 #include "scene/measure.hpp"
 #include "scene/pairing.hpp"
+#include "scene/prepared.hpp"
 
 namespace rayface {
-
-/// A valid mesh with its triangles and its frame, on the host.
-struct TriangulatedMesh {
-  const Mesh& mesh;
-  /// As `triangulate` returns them.
-  std::span<const std::uint32_t> corners;
-  Frame frame;
-  bool flip;
-};
-
-struct FaceBuffers {
-  Buffer<std::uint32_t> first_triangle;
-  Buffer<float> area;
-  /// Empty unless the faces are patches.
-  Buffer<float> whole_area;
-  Buffer<std::uint32_t> slot;
-  Buffer<std::uint32_t> area_before;
-  Buffer<TrianglePair> pairs;
-  Buffer<Vec3f> normal;
-
-  [[nodiscard]] Faces view() const {
-    return {static_cast<std::uint32_t>(area.size()),
-            static_cast<std::uint32_t>(pairs.size()),
-            first_triangle.data(),
-            area.data(),
-            whole_area.size() > 0 ? whole_area.data() : area.data(),
-            slot.data(),
-            area_before.data(),
-            pairs.data(),
-            normal.data()};
-  }
-
-  [[nodiscard]] std::size_t bytes() const {
-    return first_triangle.bytes() + area.bytes() + whole_area.bytes() + slot.bytes() +
-           area_before.bytes() + pairs.bytes() + normal.bytes();
-  }
-};
 
 /// What is known of each triangle before it has a slot.
 struct LooseTriangles {

@@ -1,18 +1,61 @@
 // A scene made ready for rays, in one executor's memory.
 #pragma once
 
-#include <algorithm>
 #include <memory>
 #include <mutex>
-#include <numeric>
+#include <span>
 #include <vector>
 
 #include "exec/transfer.hpp"
+#include "kernels/geometry/frame.hpp"
 #include "kernels/trace/search.hpp"
-#include "scene/face_buffers.hpp"
-#include "tree/build.hpp"
+#include "tree/tree_buffers.hpp"
 
 namespace rayface {
+
+/// A valid mesh with its triangles and its frame, on the host.
+struct TriangulatedMesh {
+  const Mesh& mesh;
+  /// As `triangulate` returns them.
+  std::span<const std::uint32_t> corners;
+  Frame frame;
+  bool flip;
+};
+
+struct FaceBuffers {
+  Buffer<std::uint32_t> first_triangle;
+  Buffer<float> area;
+  /// Empty unless the faces are patches.
+  Buffer<float> whole_area;
+  Buffer<std::uint32_t> slot;
+  Buffer<std::uint32_t> area_before;
+  Buffer<TrianglePair> pairs;
+  Buffer<Vec3f> normal;
+  /// Empty unless the scene has piles.
+  Buffer<Pile> piles;
+  Buffer<std::uint32_t> layers;
+  /// So many of the last pairs are left out of every search.
+  std::uint32_t buried_pairs = 0;
+
+  [[nodiscard]] Faces view() const {
+    return {static_cast<std::uint32_t>(area.size()),
+            static_cast<std::uint32_t>(pairs.size()) - buried_pairs,
+            first_triangle.data(),
+            area.data(),
+            whole_area.size() > 0 ? whole_area.data() : area.data(),
+            slot.data(),
+            area_before.data(),
+            pairs.data(),
+            normal.data(),
+            piles.data(),
+            layers.data()};
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    return first_triangle.bytes() + area.bytes() + whole_area.bytes() + slot.bytes() +
+           area_before.bytes() + pairs.bytes() + normal.bytes() + piles.bytes() + layers.bytes();
+  }
+};
 
 struct WideNode;
 
@@ -39,57 +82,5 @@ struct PreparedScene {
     return faces.bytes() + tree.nodes.bytes() + order.bytes();
   }
 };
-
-/// A round costs about as much as four rays from each face, and each gains less than the last.
-inline int reinsertion_rounds(std::uint64_t rays_per_face) {
-  return static_cast<int>((std::clamp<std::uint64_t>(rays_per_face, 64, 448) - 64) / 24);
-}
-
-/// As many as keep a scene on a card to 200 bytes a triangle, or its builder on the host to 400.
-inline std::uint32_t affordable_leaves(const PreparedScene& scene, bool on_host) {
-  const std::size_t triangles = scene.faces.slot.size();
-  const std::size_t leaves = on_host ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
-  return static_cast<std::uint32_t>(std::min<std::size_t>(leaves, kMaxLeaves));
-}
-
-/// For each patch, the area of its parent in the frame.
-inline std::vector<float> parent_areas(const std::vector<std::uint32_t>& parents,
-                                       const std::vector<double>& areas, const Frame& frame) {
-  std::vector<float> whole(parents.size());
-  for (std::ptrdiff_t first = 0, end = 0; first < std::ssize(parents); first = end) {
-    while (end < std::ssize(parents) && parents[end] == parents[first]) ++end;
-    const double area = std::accumulate(areas.begin() + first, areas.begin() + end, 0.0);
-    std::fill(whole.begin() + first, whole.begin() + end, area / (frame.unit * frame.unit));
-  }
-  return whole;
-}
-
-template <class Executor>
-PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
-                      const SceneOptions& options) {
-  const std::size_t count = input.mesh.face_count();
-  const auto areas = executor.template allocate<double>(count);
-  PreparedScene scene;
-  scene.frame = input.frame;
-  scene.method = options.method;
-  scene.faces = make_face_buffers(executor, input, areas.data());
-  const Faces faces = scene.faces.view();
-  scene.order = spatial_order(executor, count, [=] RF_SHARED(std::uint32_t face) {
-    const std::uint32_t slot = faces.slot[faces.first_triangle[face]];
-    return slot == kNoSlot ? Vec3f{} : bounds(faces.triangle(slot)).centre();
-  });
-  if (options.method == Method::bvh) {
-    scene.tree = build_tree(
-        executor, faces,
-        {affordable_leaves(scene, Executor::kOnHost), reinsertion_rounds(options.expected_rays)});
-  }
-  scene.areas.resize(count);
-  executor.copy(areas.data(), count, scene.areas.data());
-  if (!input.mesh.parents.empty()) {
-    scene.faces.whole_area =
-        upload(executor, parent_areas(input.mesh.parents, scene.areas, input.frame));
-  }
-  return scene;
-}
 
 }  // namespace rayface

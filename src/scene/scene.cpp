@@ -10,6 +10,7 @@
 #include "polygon/triangulate.hpp"
 #include "query/volleys.hpp"
 #include "rayface/error.hpp"
+#include "scene/frame.hpp"
 #include "scene/tracer.hpp"
 #include "scene/validate.hpp"
 

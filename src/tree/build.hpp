@@ -4,15 +4,9 @@
 #include "tree/cluster.hpp"
 #include "tree/reinsert.hpp"
 #include "tree/split.hpp"
+#include "tree/tree_buffers.hpp"
 
 namespace rayface {
-
-struct TreeBuffers {
-  Buffer<Node> nodes;
-  Branch root{{}, 0, 0, kNoLink};
-
-  [[nodiscard]] Tree view() const { return {nodes.data(), root}; }
-};
 
 RF_INLINE Branch branch_to(const DraftNode& node, std::uint32_t index, std::uint32_t leaves) {
   const Link link =

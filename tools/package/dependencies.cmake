@@ -32,6 +32,7 @@ rayface_find(libtinyobjloader-dev tinyobjloader)
 rayface_find(nlohmann-json3-dev nlohmann_json)
 rayface_find_pkg_config(liberfa-dev erfa)
 rayface_find_pkg_config(libminizip-dev minizip)
+rayface_find_pkg_config(libuv1-dev libuv)
 rayface_find_pkg_config(nettle-dev nettle)
 
 find_path(CSV_INCLUDE_DIR csv.h)
