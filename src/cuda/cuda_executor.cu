@@ -22,8 +22,13 @@ void CudaExecutor::sort_by_key(std::uint64_t* keys, std::uint32_t* values, std::
     return cub::DeviceRadixSort::SortPairs(scratch, bytes, key_buffers, value_buffers, count, 0, 64,
                                            stream());
   });
-  if (key_buffers.Current() != keys) copy(key_buffers.Current(), count, keys);
-  if (value_buffers.Current() != values) copy(value_buffers.Current(), count, values);
+  const auto bring_home = [&](const auto* sorted, auto* home) {
+    if (sorted == home) return;
+    check(cudaMemcpyAsync(home, sorted, count * sizeof(*home), cudaMemcpyDeviceToDevice, stream()),
+          "sort");
+  };
+  bring_home(key_buffers.Current(), keys);
+  bring_home(value_buffers.Current(), values);
 }
 
 std::uint64_t CudaExecutor::memory_left() const { return pool_.bytes_left(); }

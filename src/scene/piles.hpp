@@ -2,8 +2,8 @@
 // of their rays would test every layer. kernels/trace/pile.hpp finds the buried ones again.
 #pragma once
 
+#include "exec/spatial_order.hpp"
 #include "kernels/math/hash.hpp"
-#include "kernels/math/morton.hpp"
 #include "scene/prepared.hpp"
 
 namespace rayface {
@@ -20,18 +20,16 @@ RF_INLINE Vec3f spot_of(const Faces& faces, std::uint32_t face) {
 /// A quick look for piles, which most scenes are spared the search for. It is sure to find twice
 /// kLeastLayers faces on one spot. `order` has the faces sorted by their spots.
 template <class Executor>
-bool has_crowded_spot(Executor& executor, const Faces& faces, const std::uint32_t* order) {
+bool has_crowded_spot(Executor& executor, const Faces& faces, const SpatialOrder& order) {
   const auto found = zeros<int>(executor, 1);
   int* const crowded = found.data();
-  executor.for_each("find crowds", (faces.count - 1) / kLeastLayers,
-                    [=] RF_SHARED(std::uint32_t i) {
-                      const std::uint32_t first = order[i * kLeastLayers];
-                      const std::uint32_t last = order[(i + 1) * kLeastLayers];
-                      if (faces.area[last] > 0 &&
-                          morton_code(spot_of(faces, first)) == morton_code(spot_of(faces, last))) {
-                        atomic_max(*crowded, 1);
-                      }
-                    });
+  const std::uint64_t* const code = order.codes.data();
+  const std::uint32_t* const face = order.numbers.data();
+  executor.for_each("find crowds", (faces.count - 1) / kLeastLayers, [=] RF_SHARED(std::size_t i) {
+    const std::size_t last = (i + 1) * kLeastLayers;
+    if (code[last - kLeastLayers] == code[last] && faces.area[face[last]] > 0)
+      atomic_max(*crowded, 1);
+  });
   return read_back(executor, crowded) != 0;
 }
 

@@ -2,26 +2,55 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <vector>
 
 #include "exec/spatial_order.hpp"
 #include "scene/face_buffers.hpp"
 #include "scene/piles.hpp"
+#include "scene/too_large.hpp"
 #include "tree/build.hpp"
 
 namespace rayface {
 
-/// A round costs about as much as four rays from each face, and each gains less than the last.
-inline int reinsertion_rounds(std::uint64_t rays_per_face) {
-  return static_cast<int>((std::clamp<std::uint64_t>(rays_per_face, 64, 448) - 64) / 24);
+/// The sweeps of reinsertion that the expected rays repay.
+inline int sweeps_for(std::uint64_t faces, std::uint64_t rays_per_face, bool on_host) {
+  constexpr std::array<std::uint64_t, 4> kRaysForSweep{64, 192, 256, 512};
+  // However few the nodes, a sweep takes a card as long as millions of rays.
+  constexpr std::uint64_t kLeastRaysOnCard = 1U << 24;
+  if (!on_host && rays_per_face < kLeastRaysOnCard / faces) return 0;
+  return static_cast<int>(std::ranges::upper_bound(kRaysForSweep, rays_per_face) -
+                          kRaysForSweep.begin());
 }
 
-/// As many as keep a scene on a card to 200 bytes a triangle, or its builder on the host to 400.
-inline std::uint32_t affordable_leaves(const PreparedScene& scene, bool on_host) {
-  const std::size_t triangles = scene.faces.slot.size();
-  const std::size_t leaves = on_host ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
-  return static_cast<std::uint32_t>(std::min<std::size_t>(leaves, kMaxLeaves));
+/// Throws unless `bytes` are left for preparing a scene of so many faces.
+template <class Executor>
+void require_room_to_prepare(const Executor& executor, std::uint64_t faces, std::uint64_t bytes) {
+  executor.require_memory(bytes, scene_of(faces),
+                          Executor::kOnHost ? kTooLargeForHost : kTooLargeForCard);
+}
+
+/// What preparing and then counting take at least: if all triangles pair up and none is split.
+inline std::uint64_t least_bytes_needed(const TriangulatedMesh& input, bool on_host) {
+  constexpr std::uint64_t kPerTriangle =
+      8 + (sizeof(TrianglePair) + 2 * sizeof(Vec3f) + kBuilderBytesPerLeaf) / 2;
+  return input.corners.size() / 3 * kPerTriangle + input.mesh.face_count() * (on_host ? 64 : 32);
+}
+
+/// As many as keep a scene on a card to 200 bytes a triangle, or its builder on the host to 400,
+/// and as fit. Throws if one for each pair does not.
+template <class Executor>
+std::uint32_t affordable_leaves(const Executor& executor, const PreparedScene& scene) {
+  const Faces faces = scene.faces.view();
+  require_room_to_prepare(executor, faces.count, faces.pair_count * kBuilderBytesPerLeaf);
+  const std::uint64_t triangles = scene.faces.slot.size();
+  std::uint64_t leaves =
+      Executor::kOnHost ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
+  if (leaves * kBuilderBytesPerLeaf >= kSmallNeed) {
+    leaves = std::min(leaves, executor.memory_left() / 2 / kBuilderBytesPerLeaf);
+  }
+  return static_cast<std::uint32_t>(std::min<std::uint64_t>(leaves, kMaxLeaves));
 }
 
 /// For each patch, the area of its parent in the frame.
@@ -48,22 +77,25 @@ void prepare_faces(Executor& executor, const TriangulatedMesh& input, PreparedSc
         upload(executor, parent_areas(input.mesh.parents, scene.areas, input.frame));
   }
   const Faces faces = scene.faces.view();
-  scene.order = spatial_order(executor, count,
-                              [=] RF_SHARED(std::uint32_t face) { return spot_of(faces, face); });
-  if (has_crowded_spot(executor, faces, scene.order.data())) bury_piles(executor, scene.faces);
+  SpatialOrder order = spatial_order(
+      executor, count, [=] RF_SHARED(std::uint32_t face) { return spot_of(faces, face); });
+  if (has_crowded_spot(executor, faces, order)) bury_piles(executor, scene.faces);
+  scene.order = std::move(order.numbers);
 }
 
 template <class Executor>
 PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
                       const SceneOptions& options) {
+  const std::size_t faces = input.mesh.face_count();
+  require_room_to_prepare(executor, faces, least_bytes_needed(input, Executor::kOnHost));
   PreparedScene scene;
   scene.frame = input.frame;
   scene.method = options.method;
   prepare_faces(executor, input, scene);
   if (options.method == Method::bvh) {
-    scene.tree = build_tree(
-        executor, scene.faces.view(),
-        {affordable_leaves(scene, Executor::kOnHost), reinsertion_rounds(options.expected_rays)});
+    scene.tree = build_tree(executor, scene.faces.view(),
+                            {affordable_leaves(executor, scene),
+                             sweeps_for(faces, options.expected_rays, Executor::kOnHost)});
   }
   return scene;
 }

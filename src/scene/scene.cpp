@@ -6,11 +6,13 @@
 #include <utility>
 #include <vector>
 
+#include "exec/room.hpp"
 #include "exec/threads.hpp"
 #include "polygon/triangulate.hpp"
 #include "query/volleys.hpp"
 #include "rayface/error.hpp"
 #include "scene/frame.hpp"
+#include "scene/too_large.hpp"
 #include "scene/tracer.hpp"
 #include "scene/validate.hpp"
 
@@ -22,11 +24,23 @@ template <class Prepare>
 void triangulate_for(const Mesh& mesh, const SceneOptions& options, const Prepare& prepare) {
   with_threads(options.threads, [&] {
     validate(mesh);
+    // On any back end the host holds the areas, and later a count's columns.
+    constexpr std::uint64_t kHostBytesPerFace = 72;
+    require_host_memory(mesh.face_count() * kHostBytesPerFace, scene_of(mesh.face_count()),
+                        kTooLargeForHost);
     const bool all_triangles = mesh.corners.size() == 3 * mesh.face_count();
     const auto cut = all_triangles ? std::vector<std::uint32_t>() : triangulate(mesh, options.flip);
     prepare(
         TriangulatedMesh{mesh, all_triangles ? mesh.corners : cut, fit_frame(mesh), options.flip});
   });
+}
+
+/// Where the rays are not known, a tree is built for this many. Only the first on a card is not,
+/// since the best takes next to no time beside starting CUDA.
+SceneOptions with_modest_guess(SceneOptions options) {
+  constexpr std::uint64_t kModestRays = 128;
+  if (options.expected_rays == SceneOptions().expected_rays) options.expected_rays = kModestRays;
+  return options;
 }
 
 std::unique_ptr<Tracer> make_tracer(const TriangulatedMesh& input, const SceneOptions& options) {
@@ -38,7 +52,7 @@ std::unique_ptr<Tracer> make_tracer(const TriangulatedMesh& input, const SceneOp
       spdlog::debug("taking the CPU: {}", error.what());
     }
   }
-  return make_cpu_tracer(input, options);
+  return make_cpu_tracer(input, with_modest_guess(options));
 }
 
 }  // namespace
@@ -69,7 +83,9 @@ void Scene::move_vertices(const Vectors& vertices) {
   // Swapping the elements keeps references into the mesh valid.
   std::ranges::swap_ranges(others, mesh_.vertices);
   try {
-    triangulate_for(mesh_, options_, [&](const auto& input) { tracer_->replace(input, options_); });
+    triangulate_for(mesh_, options_, [&](const auto& input) {
+      tracer_->replace(input, with_modest_guess(options_));
+    });
   } catch (...) {
     std::ranges::swap_ranges(others, mesh_.vertices);
     throw;

@@ -29,11 +29,17 @@ TreeBuffers pack_tree(Executor& executor, const Draft& draft) {
   return tree;
 }
 
+/// The most memory that the builder takes for each leaf.
+inline constexpr std::uint64_t kBuilderBytesPerLeaf = 184;
+
 struct TreeEffort {
   /// Bounds the splitting of boxes, and so the memory.
   std::uint32_t max_leaves;
-  /// Each takes about as long as the clustering, and speeds the rays up a little.
-  int reinsertion_rounds;
+  /// Of reinsertion. The first speeds the rays up most.
+  int sweeps;
+
+  /// Whether searches keep to a node's surroundings, which halves their time.
+  [[nodiscard]] bool is_quick() const { return sweeps <= 1; }
 };
 
 template <class Executor>
@@ -47,10 +53,13 @@ TreeBuffers build_tree(Executor& executor, const Faces& faces, TreeEffort effort
   const Draft draft{nodes.data(), parents.data(), heights.data(),
                     static_cast<std::uint32_t>(leaves.size())};
 
-  cluster_leaves(executor, leaves.data(), draft);
-  reinsert(executor, draft, effort.reinsertion_rounds);
-  if (read_back(executor, draft.height + draft.root()) > kMaxDepth) {
-    cluster_leaves(executor, leaves.data(), draft);
+  const std::uint32_t radius = effort.is_quick() ? 8 : 12;
+  cluster_leaves(executor, leaves.data(), draft, radius);
+  if (effort.sweeps > 0) {
+    reinsert(executor, draft, effort.sweeps, effort.is_quick());
+    if (read_back(executor, draft.height + draft.root()) > kMaxDepth) {
+      cluster_leaves(executor, leaves.data(), draft, radius);
+    }
   }
   return pack_tree(executor, draft);
 }

@@ -15,47 +15,75 @@ struct Move {
   std::uint32_t pivot = kNoNode;
 };
 
-/// Branch and bound, through the subtrees beside the node's path to the root.
-RF_INLINE Move best_move(const Draft& draft, std::uint32_t node) {
-  // Boxes that all overlap defeat the bound. This keeps the search from taking quadratic time.
-  constexpr int kMaxVisits = 256;
-  struct Candidate {
-    std::uint32_t node;
-    float gain;
+/// Finds a node's best move by branch and bound, through the subtrees beside its path to the root.
+class MoveSearch {
+ public:
+  /// The children of a node that was visited.
+  struct Pending {
+    Array<std::uint32_t, 2> nodes;
+    /// What a move among them gains before the new parent is paid for, and at most.
+    float credit, bound;
   };
-  Array<Candidate, 32> stack;
-  int size = 0;
+  /// Apart from the rest, which can then stay in registers.
+  using Memory = Array<Pending, 32 + 1>;
 
-  const Box box = draft.nodes[node].box;
-  const float area = box.area();
-  std::uint32_t pivot = draft.parent[node];
-  const std::uint32_t sibling = draft.sibling(node);
-  std::uint32_t beside = sibling;
-  Box remainder = draft.nodes[beside].box;  // The pivot's box without the node.
-  float freed = draft.nodes[pivot].box.area();
-  Move best{.gain = freed / 100};  // Less is not worth standing in another move's way.
-  stack[size++] = {beside, freed};
-  for (int visit = 0; visit < kMaxVisits; ++visit) {
-    if (size == 0) {
-      if (pivot == draft.root()) break;
-      if (pivot != draft.parent[node]) freed += draft.nodes[pivot].box.area() - remainder.area();
-      beside = draft.sibling(pivot);
-      pivot = draft.parent[pivot];
-      remainder = merge(remainder, draft.nodes[beside].box);
-      stack[size++] = {beside, freed};
+  RF_INLINE MoveSearch(const Draft& draft, std::uint32_t node, Memory& memory)
+      : draft_(draft),
+        stack_(memory),
+        box_(draft.nodes[node].box),
+        sibling_(draft.sibling(node)),
+        pivot_(draft.parent[node]) {}
+
+  /// Climbs at most so many `levels` above the node's parent.
+  RF_INLINE Move run(std::uint32_t levels) {
+    Box remainder = draft_.nodes[sibling_].box;  // The pivot's box without the node.
+    float freed = draft_.nodes[pivot_].box.area();
+    best_.gain = freed / 100;  // Less is not worth standing in another move's way.
+    search(sibling_, freed);
+    for (std::uint32_t level = 0; level < levels && pivot_ != draft_.root() && steps_ > 0;
+         ++level) {
+      if (level > 0) freed += draft_.nodes[pivot_].box.area() - remainder.area();
+      const std::uint32_t beside = draft_.sibling(pivot_);
+      pivot_ = draft_.parent[pivot_];
+      remainder = merge(remainder, draft_.nodes[beside].box);
+      search(beside, freed);
     }
-    const Candidate candidate = stack[--size];
-    const DraftNode there = draft.nodes[candidate.node];
-    const float gain = candidate.gain - merge(there.box, box).area();
-    if (gain > best.gain && candidate.node != sibling) best = {gain, candidate.node, pivot};
-    const float gain_below = gain + there.box.area();
-    if (!draft.is_leaf(candidate.node) && gain_below - area > best.gain && size + 2 <= 32) {
-      stack[size++] = {there.children[0], gain_below};
-      stack[size++] = {there.children[1], gain_below};
+    return best_;
+  }
+
+ private:
+  RF_INLINE void search(std::uint32_t subtree, float credit) {
+    visit(subtree, credit);
+    while (size_ > 0 && --steps_ > 0) {
+      const Pending next = stack_[--size_];
+      if (next.bound <= best_.gain) continue;
+      visit(next.nodes[0], next.credit);
+      visit(next.nodes[1], next.credit);
     }
   }
-  return best;
-}
+
+  RF_INLINE void visit(std::uint32_t target, float credit) {
+    const DraftNode there = draft_.nodes[target];
+    const float gain = credit - merge(there.box, box_).area();
+    if (gain > best_.gain && target != sibling_) best_ = {gain, target, pivot_};
+    const float credit_below = gain + there.box.area();
+    // The smallest box that holds the node and touches the target's.
+    const Box least{lower(box_.low, there.box.high), upper(box_.high, there.box.low)};
+    const float bound = credit_below - least.area();
+    // It is written in any case, to spare a branch that the CPU could not predict.
+    stack_[size_] = {there.children, credit_below, bound};
+    size_ += !draft_.is_leaf(target) & (bound > best_.gain) & (size_ < 32) ? 1 : 0;
+  }
+
+  const Draft& draft_;
+  Memory& stack_;
+  Box box_;
+  std::uint32_t sibling_, pivot_;
+  Move best_;
+  int size_ = 0;
+  /// Boxes that all overlap defeat the bound. This keeps the search from taking quadratic time.
+  int steps_ = 128;
+};
 
 /// The nodes whose links a move changes.
 RF_INLINE Array<std::uint32_t, 6> touched_by(const Draft& draft, std::uint32_t node,
@@ -110,32 +138,83 @@ void refit(Executor& executor, const Draft& draft, std::uint32_t* arrivals) {
   });
 }
 
+/// What the rounds share, with an entry for each node.
+struct Reinsertion {
+  Draft draft;
+  /// Whether it wanted to move in the last round, or its links changed.
+  bool* restless;
+  std::uint64_t* bids;
+  /// The nodes that search in this round, and the move that each has found.
+  std::uint32_t* seekers;
+  Move* moves;
+  /// With one more entry.
+  std::uint32_t* scratch;
+};
+
+/// Lists the nodes that can move, `all` or only the restless, and returns their number.
+template <class Executor>
+std::uint32_t list_seekers(Executor& executor, const Reinsertion& work, bool all) {
+  const Draft draft = work.draft;
+  std::uint32_t* const place = work.scratch;
+  executor.for_each("mark seekers", draft.size(), [=] RF_SHARED(std::uint32_t node) {
+    const bool movable = node != draft.root() && draft.parent[node] != draft.root();
+    place[node] = movable && (all || work.restless[node]) ? 1 : 0;
+    work.restless[node] = false;
+    work.bids[node] = 0;
+  });
+  const std::uint32_t count = sizes_to_starts(executor, place, draft.size());
+  executor.for_each("list seekers", draft.size(), [=] RF_SHARED(std::uint32_t node) {
+    if (place[node + 1] > place[node]) work.seekers[place[node]] = node;
+  });
+  return count;
+}
+
+/// One round. If `nearby`, the lower a node is, the less far it looks.
+template <class Executor>
+void move_seekers(Executor& executor, const Reinsertion& work, std::uint32_t count, bool nearby) {
+  const Draft draft = work.draft;
+  executor.for_each("find moves", count, [=] RF_SHARED(std::uint32_t i) {
+    const std::uint32_t node = work.seekers[i];
+    MoveSearch::Memory memory;
+    const Move move =
+        MoveSearch(draft, node, memory).run(nearby ? 4 + 3 * draft.height[node] : ~0U);
+    work.moves[i] = move;
+    if (move.target == kNoNode) return;
+    work.restless[node] = true;
+    const Array<std::uint32_t, 6> touched = touched_by(draft, node, move.target);
+    for (int k = 0; k < 6; ++k) atomic_max(work.bids[touched[k]], bid_of(move, node));
+  });
+  executor.for_each("judge moves", count, [=] RF_SHARED(std::uint32_t i) {
+    Move& move = work.moves[i];
+    if (move.target != kNoNode && !wins(draft, work.bids, work.seekers[i], move))
+      move.target = kNoNode;
+  });
+  executor.for_each("make moves", count, [=] RF_SHARED(std::uint32_t i) {
+    const std::uint32_t target = work.moves[i].target;
+    if (target == kNoNode) return;
+    const Array<std::uint32_t, 6> touched = touched_by(draft, work.seekers[i], target);
+    for (int k = 0; k < 6; ++k) work.restless[touched[k]] = true;
+    carry_out(draft, work.seekers[i], target);
+  });
+  refit(executor, draft, work.scratch);
+}
+
+/// A *sweep* is a round for all nodes, and a few for the restless, which are about a tenth of them.
 /// The tree may come out deeper than kMaxDepth.
 template <class Executor>
-void reinsert(Executor& executor, const Draft& draft, int rounds) {
-  const auto move_buffer = executor.template allocate<Move>(draft.size());
-  const auto bid_buffer = executor.template allocate<std::uint64_t>(draft.size());
-  const auto arrivals = executor.template allocate<std::uint32_t>(draft.leaves);
-  Move* const moves = move_buffer.data();
-  std::uint64_t* const bids = bid_buffer.data();
-  for (int round = 0; round < rounds; ++round) {
-    fill(executor, bids, draft.size(), std::uint64_t{0});
-    executor.for_each("find moves", draft.size(), [=] RF_SHARED(std::uint32_t node) {
-      const bool movable = node != draft.root() && draft.parent[node] != draft.root();
-      const Move move = movable ? best_move(draft, node) : Move{};
-      moves[node] = move;
-      if (move.target == kNoNode) return;
-      const Array<std::uint32_t, 6> touched = touched_by(draft, node, move.target);
-      for (int i = 0; i < 6; ++i) atomic_max(bids[touched[i]], bid_of(move, node));
-    });
-    executor.for_each("judge moves", draft.size(), [=] RF_SHARED(std::uint32_t node) {
-      Move& move = moves[node];
-      if (move.target != kNoNode && !wins(draft, bids, node, move)) move.target = kNoNode;
-    });
-    executor.for_each("make moves", draft.size(), [=] RF_SHARED(std::uint32_t node) {
-      if (moves[node].target != kNoNode) carry_out(draft, node, moves[node].target);
-    });
-    refit(executor, draft, arrivals.data());
+void reinsert(Executor& executor, const Draft& draft, int sweeps, bool nearby) {
+  constexpr int kRoundsPerSweep = 4;
+  const auto restless = executor.template allocate<bool>(draft.size());
+  const auto bids = executor.template allocate<std::uint64_t>(draft.size());
+  const auto seekers = executor.template allocate<std::uint32_t>(draft.size());
+  const auto moves = executor.template allocate<Move>(draft.size());
+  const auto scratch = executor.template allocate<std::uint32_t>(draft.size() + 1);
+  const Reinsertion work{draft,          restless.data(), bids.data(),
+                         seekers.data(), moves.data(),    scratch.data()};
+  for (int round = 0; round < sweeps * kRoundsPerSweep; ++round) {
+    const std::uint32_t count = list_seekers(executor, work, round % kRoundsPerSweep == 0);
+    if (count == 0) return;
+    move_seekers(executor, work, count, nearby);
   }
 }
 
