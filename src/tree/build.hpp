@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tree/cluster.hpp"
+#include "tree/overlap.hpp"
 #include "tree/reinsert.hpp"
 #include "tree/split.hpp"
 #include "tree/tree_buffers.hpp"
@@ -46,6 +47,7 @@ template <class Executor>
 TreeBuffers build_tree(Executor& executor, const Faces& faces, TreeEffort effort) {
   if (faces.pair_count == 0) return {};
   const Buffer<Leaf> leaves = make_leaves(executor, faces, effort.max_leaves);
+  limit_overlap(executor, faces, leaves);
   const std::size_t size = 2 * leaves.size() - 1;
   const auto nodes = executor.template allocate<DraftNode>(size);
   const auto parents = executor.template allocate<std::uint32_t>(size);
