@@ -1,7 +1,8 @@
 #include "check/model.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <array>
+#include <cmath>
 
 #include "check/first_equal.hpp"
 #include "kernels/math/hash.hpp"
@@ -9,11 +10,15 @@
 #include "scene/frame.hpp"
 
 namespace rayface::checking {
+namespace {
 
-std::uint64_t hash_point(const Vec3d& point) {
+/// 0 and -0 give the same.
+std::uint64_t hash_point(const Point& point) {
   const auto bits = [](double coordinate) { return bit_cast<std::uint64_t>(coordinate + 0.0); };
-  return hash(hash(hash(0, bits(point.x)), bits(point.y)), bits(point.z));
+  return hash(hash(hash(0, bits(point[0])), bits(point[1])), bits(point[2]));
 }
+
+}  // namespace
 
 Model::Model(const Scene& scene)
     : scene_(&scene), areas_(scene.areas()), frame_(fit_frame(scene.mesh())) {
@@ -28,15 +33,25 @@ double Model::area(std::uint32_t face) const {
 }
 
 Triangle<double> Model::triangle(std::uint32_t index) const {
-  const std::uint32_t* const at = &(cut_.empty() ? mesh().corners : cut_)[std::size_t{3} * index];
+  const std::uint32_t* const at = triangle_vertices(index);
   return {place(at[0]), place(at[is_flipped() ? 2 : 1]), place(at[is_flipped() ? 1 : 2])};
 }
 
-void Model::weld() {
+std::uint64_t Model::triangle_hash(std::uint32_t index) const {
+  const std::uint32_t* const at = triangle_vertices(index);
   const std::vector<Point>& points = mesh().vertices;
+  return hash_point(points[at[0]]) + hash_point(points[at[1]]) + hash_point(points[at[2]]);
+}
+
+void Model::weld() {
+  // Rounding parts some vertices that should be one. The rays make up for those.
+  const auto cell = [&](std::uint32_t vertex) {
+    const Vec3d at = place(vertex) * (4 / double{kHair});
+    return Point{std::nearbyint(at.x), std::nearbyint(at.y), std::nearbyint(at.z)};
+  };
   const std::vector<std::uint32_t> first = first_equal(
-      points.size(), [&](std::uint32_t i) { return hash_point(bit_cast<Vec3d>(points[i])); },
-      [&](std::uint32_t a, std::uint32_t b) { return points[a] == points[b]; });
+      mesh().vertices.size(), [&](std::uint32_t vertex) { return hash_point(cell(vertex)); },
+      [&](std::uint32_t a, std::uint32_t b) { return cell(a) == cell(b); });
   welded_.resize(mesh().corners.size());
   face_of_.resize(mesh().corners.size());
   HostExecutor().for_each("weld", mesh().face_count(), [&](std::uint32_t face) {
@@ -47,18 +62,23 @@ void Model::weld() {
   });
 }
 
-// Two faces are the same if they have the same edges, wherever each starts.
+// Two faces are the same if they have exactly the same edges, wherever each starts.
 void Model::find_duplicates() {
+  using Edge = std::array<Point, 2>;
   const std::vector<std::uint32_t>& starts = mesh().face_starts;
   const auto edge = [&](std::uint32_t corner) {
-    return std::uint64_t{vertex(corner)} << 32 | vertex(next(corner));
+    return Edge{mesh().vertices[mesh().corners[corner]],
+                mesh().vertices[mesh().corners[next(corner)]]};
   };
   std::vector<std::uint64_t> hashes(mesh().face_count());
   HostExecutor().for_each("hash faces", hashes.size(), [&](std::size_t face) {
-    for (auto i = starts[face]; i < starts[face + 1]; ++i) hashes[face] += hash(0, edge(i));
+    for (auto i = starts[face]; i < starts[face + 1]; ++i) {
+      const auto [from, to] = edge(i);
+      hashes[face] += hash(hash_point(from), hash_point(to));
+    }
   });
   const auto sorted_edges = [&](std::uint32_t face) {
-    std::vector<std::uint64_t> edges;
+    std::vector<Edge> edges;
     edges.reserve(starts[face + 1] - starts[face]);
     for (auto i = starts[face]; i < starts[face + 1]; ++i) edges.push_back(edge(i));
     std::ranges::sort(edges);

@@ -38,7 +38,8 @@ class Model {
   /// The mean over the face, of unit length.
   [[nodiscard]] Vec3d normal(std::uint32_t face) const { return convert<double>(normals_[face]); }
 
-  /// The first vertex that lies where this corner does. Corners count as in `Mesh::corners`.
+  /// The first vertex that lies where this corner does, to a quarter of a hair. Corners count as in
+  /// `Mesh::corners`.
   [[nodiscard]] std::uint32_t vertex(std::uint32_t corner) const { return welded_[corner]; }
   [[nodiscard]] Vec3d point(std::uint32_t corner) const { return place(vertex(corner)); }
   [[nodiscard]] std::uint32_t face_of(std::uint32_t corner) const { return face_of_[corner]; }
@@ -52,8 +53,13 @@ class Model {
     return mesh().face_starts[face] - 2 * face;
   }
   [[nodiscard]] Triangle<double> triangle(std::uint32_t index) const;
+  /// A hash of where the triangle's corners lie in the mesh, in whatever order.
+  [[nodiscard]] std::uint64_t triangle_hash(std::uint32_t index) const;
 
  private:
+  [[nodiscard]] const std::uint32_t* triangle_vertices(std::uint32_t index) const {
+    return &(cut_.empty() ? mesh().corners : cut_)[std::size_t{3} * index];
+  }
   [[nodiscard]] Vec3d place(std::uint32_t vertex) const {
     return frame_.to_frame(bit_cast<Vec3d>(mesh().vertices[vertex]));
   }
@@ -73,8 +79,5 @@ class Model {
 
 /// The hair at a point of the frame.
 [[nodiscard]] inline double hair_near(const Vec3d& point) { return hair_at(largest(abs(point))); }
-
-/// A hash of a place, in which 0 and -0 are one.
-[[nodiscard]] std::uint64_t hash_point(const Vec3d& point);
 
 }  // namespace rayface::checking

@@ -78,12 +78,14 @@ Rule faces_into_a_solid(const Views& views) {
   return [&views, sky = std::move(sky)](std::uint32_t group) {
     if (sky[group] > 0.1) return 0.0;
     const View front = views.front(group);
-    if (front.backs < 0.5 || front.lit > 0.1 || views.back(group).sky < 0.5) return 0.0;
+    if (front.lit >= front.abroad / 10 || views.back(group).sky < 0.5) return 0.0;
+    const auto is_inner_side = [&](Side side) {
+      return side != kNoSide && is_back(side) && sky[views.groups().of_face[side / 2]] > 0.25;
+    };
     const double inside = views.share(group, false, [&](const Path& path) {
-      return path.first != kNoSide && is_back(path.first) &&
-             sky[views.groups().of_face[path.first / 2]] > 0.25;
+      return is_inner_side(path.first) || is_inner_side(path.second);
     });
-    return inside >= 0.5 ? inside : 0;
+    return front.is_beyond_chance(inside) ? inside : 0;
   };
 }
 
@@ -109,8 +111,11 @@ Orientation orient(const Model& model, const Topology& topology, std::span<const
   Shell shell = find_outward_shell(model, topology.parts, skins.views);
   if (shell.is_room) std::ranges::transform(turned, shell.faces, turned.begin(), std::bit_xor());
 
+  Turner parts(topology.parts, pairs, turned);
   for (int round = 0; round < kMaxRounds; ++round) {
     if (skins.apply(is_lit_from_behind(skins.views))) continue;
+    // The skins of an object that is inside out as a whole light each other's fronts.
+    if (parts.apply(is_lit_from_behind(parts.views))) continue;
     if (!skins.apply(faces_into_a_solid(skins.views))) break;
   }
   // Two things that merely touch along an edge need not agree.

@@ -52,20 +52,25 @@ Shell find_outward_shell(const Model& model, const Grouping& parts, const Views&
   const auto part = static_cast<std::uint32_t>(std::ranges::max_element(outside) - outside.begin());
   if (outside[part] <= 0.95 * all_outside || outside[part] < 0.6 * parts.area[part]) return {};
 
+  const auto meets_shell = [&](const Path& path) {
+    return path.first != kNoSide && parts.of_face[path.first / 2] == part;
+  };
   // Furniture does not reach outside, as the eyes of a statue do.
   const auto meets_furniture = [&](const Path& path) {
     return is_front(path.first) && parts.of_face[path.first / 2] != part &&
            sky[skins.of_face[path.first / 2]] < 0.1;
   };
   double enclosed = 0;
+  double hollow = 0;
   double furnished = 0;
   for (std::uint32_t skin = 0; skin < skins.size(); ++skin) {
     if (part_of[skin] != part) continue;
     const double weight = skins.area[skin] / parts.area[part];
     enclosed += weight * views.share(skin, true, [](const Path& p) { return p.first != kNoSide; });
+    hollow += weight * views.share(skin, true, meets_shell);
     furnished += weight * views.share(skin, true, meets_furniture);
   }
-  if (enclosed < 0.7) return {};
+  if (enclosed < 0.7 || hollow < 0.2) return {};
 
   Shell shell{Flags(model.face_count())};
   for (std::uint32_t face = 0; face < model.face_count(); ++face) {

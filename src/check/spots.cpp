@@ -16,18 +16,20 @@ constexpr double kMarginHairs = 4;
 /// How far behind its face a look from behind starts.
 constexpr double kBehindHairs = 4;
 
-/// What a triangle's spots follow from. None of it changes if the triangle is turned.
+/// A triangle, and what its spots follow from, none of which changes if it is turned.
 struct Outline {
-  Outline(const Triangle<double>& triangle, std::uint64_t user_seed)
-      : corners{triangle.a, triangle.b, triangle.c} {
+  Outline(const Model& model, std::uint32_t index, std::uint64_t user_seed)
+      : triangle(model.triangle(index)),
+        corners{triangle.a, triangle.b, triangle.c},
+        seed(hash(user_seed, model.triangle_hash(index))) {
     std::ranges::sort(corners, {}, [](const Vec3d& p) { return std::tuple(p.x, p.y, p.z); });
     const auto& [a, b, c] = corners;
-    seed = hash(hash(hash(user_seed, hash_point(a)), hash_point(b)), hash_point(c));
     area = length(cross(b - a, c - a)) / 2;
     const double longest = std::max({length(b - a), length(c - a), length(c - b)});
     least_weight = kMarginHairs * triangle.hair() * longest / (2 * area);
   }
 
+  Triangle<double> triangle;
   std::array<Vec3d, 3> corners;
   std::uint64_t seed;
   double area;
@@ -48,7 +50,7 @@ Spots::Spots(const Model& model, std::uint64_t seed, const Wanted& wanted, bool 
   executor.for_each("count spots", model.face_count(), [&](std::uint32_t face) {
     if (model.area(face) == 0) return;
     for (auto i = model.first_triangle(face); i < model.first_triangle(face + 1); ++i) {
-      const Outline outline(model.triangle(i), seed);
+      const Outline outline(model, i, seed);
       if (!(outline.least_weight < 1.0 / 3)) continue;
       counts[i] =
           static_cast<std::uint32_t>(wanted(face, outline.area) + random_share(outline.seed, 0));
@@ -74,8 +76,7 @@ double Spots::budget(const Model& model) {
 
 Site Spots::site(std::size_t index) const {
   const Spot& spot = spots_[index];
-  const Triangle<double> triangle = model_->triangle(spot.triangle);
-  const Outline outline(triangle, seed_);
+  const Outline outline(*model_, spot.triangle, seed_);
   const std::uint64_t seed = hash(outline.seed, spot.number + 1);
 
   const double radial = std::sqrt(random_share(seed, 0));
@@ -87,7 +88,7 @@ Site Spots::site(std::size_t index) const {
   weights = weights * (1 - 3 * outline.least_weight) + splat(outline.least_weight);
   const auto& [a, b, c] = outline.corners;
   return {a + (b - a) * weights.y + (c - a) * weights.z,
-          triangle.area_vector() * (0.5 / outline.area), hash(seed, 2)};
+          outline.triangle.area_vector() * (0.5 / outline.area), hash(seed, 2)};
 }
 
 std::vector<Side> Spots::look_from_behind(Prober& prober) const {

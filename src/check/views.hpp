@@ -27,12 +27,13 @@ struct View {
   /// The first ray met the back of another group.
   double backs = 0;
 
-  /// Whether the side faces the radiation, beyond chance.
-  [[nodiscard]] bool is_lit() const {
+  /// Whether a share of the paths is most of those that tell anything, and more than a few.
+  [[nodiscard]] bool is_beyond_chance(double share) const {
     constexpr double kLeastShare = 0.05;
     constexpr double kLeastPaths = 3.5;
-    return lit > abroad / 2 && lit > kLeastShare && lit * paths > kLeastPaths;
+    return share > abroad / 2 && share > kLeastShare && share * paths > kLeastPaths;
   }
+  [[nodiscard]] bool is_lit() const { return is_beyond_chance(lit); }
 };
 
 /// The views from groups of faces. They follow `turned`, which may change between calls.

@@ -22,9 +22,13 @@ Place place_of(std::uint32_t skin, const Views& views, const Flags& turned) {
     return path.first != kNoSide && turned[path.first / 2] != 0;
   };
   const View front = views.front(skin);
+  const View back = views.back(skin);
+  // A solid that others cut into has their fronts inside it, but from those one sees its back
+  // again.
+  const bool is_in_the_open = back.lit > 0.6 * (1 - back.sky - back.itself);
   return {.is_buried =
               front.paths >= kLeastPaths && front.sky == 0 && front.lit == 0 && front.backs > 0.75,
-          .is_lit_from_behind = views.back(skin).is_lit(),
+          .is_lit_from_behind = back.is_lit() && is_in_the_open,
           .sees_turned_faces = views.share(skin, false, meets_turned) > 0.25};
 }
 

@@ -6,6 +6,7 @@
 #include "check_report.hpp"
 #include "commands.hpp"
 #include "common_options.hpp"
+#include "pictures.hpp"
 #include "rayface/check.hpp"
 #include "session.hpp"
 #include "wording.hpp"
@@ -48,6 +49,7 @@ class CheckCommand : public Command {
     add_common_options(parser, common_);
     parser.flag("--fix", fix_, "Turn reversed faces and drop duplicates, in a copy: -o FILE.obj");
     parser.flag("--strict", strict_, "Exit with status 1 if there is a fault");
+    pictures_.add_options(parser);
   }
 
   void run() override {
@@ -99,7 +101,8 @@ class CheckCommand : public Command {
 
   [[nodiscard]] Result result(const Scene& scene, const CheckReport& report) const {
     if (common_.output_files.empty()) return {};
-    return as_result(check_table(scene, report, common_.by.value_or(GroupBy::face)));
+    return pictures_.result(scene, check_table(scene, report, common_.by.value_or(GroupBy::face)),
+                            pictures_.wanted() ? check_table(scene, report) : Table());
   }
 
   /// An OBJ file is copied. Other formats, and what came through a pipe, are written anew.
@@ -121,6 +124,7 @@ class CheckCommand : public Command {
   }
 
   CommonOptions common_;
+  Pictures pictures_{common_, {{"flaw"}}};
   bool fix_ = false;
   bool strict_ = false;
 };

@@ -36,18 +36,20 @@ std::vector<Listed> by_surface(const Finding& finding, const Text& surfaces) {
 }
 
 std::string surface_line(const Finding& finding, const Listed& listed, const std::string& name) {
-  std::vector<std::size_t> shown(
-      listed.places.begin(), listed.places.begin() + std::min(listed.places.size(), kMostFaces));
+  const std::size_t most = finding.others.empty() ? kMostFaces : kMostFaces / 2;
+  std::vector<std::size_t> shown(listed.places.begin(),
+                                 listed.places.begin() + std::min(listed.places.size(), most));
   std::ranges::sort(shown, {}, [&](std::size_t place) { return finding.faces[place]; });
   std::vector<std::string> faces;
   for (const std::size_t place : shown) {
     faces.push_back(fmt::to_string(finding.faces[place]));
-    if (!finding.others.empty()) faces.back() += fmt::format(" on {}", finding.others[place]);
+    if (!finding.others.empty()) faces.back() += fmt::format(" (on {})", finding.others[place]);
   }
   const std::size_t unshown = listed.places.size() - shown.size();
-  return fmt::format("    face {}{}{}\n", fmt::join(faces, ", "),
-                     unshown > 0 ? fmt::format(" and {} more", fmt::group_digits(unshown)) : "",
-                     name.empty() ? "" : fmt::format(" of '{}'", printable(name)));
+  return fmt::format("    {}face {}{}\n",
+                     name.empty() ? "" : fmt::format("'{}': ", printable(name)),
+                     fmt::join(faces, ", "),
+                     unshown > 0 ? fmt::format(" and {} more", fmt::group_digits(unshown)) : "");
 }
 
 std::string finding_text(const Finding& finding, const Text& surfaces) {

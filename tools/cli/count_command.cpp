@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "common_options.hpp"
+#include "hints.hpp"
 #include "pictures.hpp"
 #include "rayface/count.hpp"
 #include "rayface/surfaces.hpp"
@@ -49,6 +50,7 @@ class CountCommand : public Command {
     Counts counts;
     session.trace([&](const Progress& progress) { counts = shoot(scene, progress, per_ray_file); });
     const Totals totals(counts);
+    const Hint hint = hint_from(scene, counts);
     const LaunchStats launch_stats = counts.launch_stats;
 
     session.write([&] {
@@ -60,6 +62,7 @@ class CountCommand : public Command {
     spdlog::info("{} hit a front, {} hit a back, {} escaped",
                  percentage(totals.front, totals.rays()), percentage(totals.back, totals.rays()),
                  percentage(totals.escaped, totals.rays()));
+    hint.log();
   }
 
  private:

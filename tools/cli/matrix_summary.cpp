@@ -48,17 +48,14 @@ void warn_of_backs(const Mesh& mesh, const ViewFactors& matrix) {
   if (faces.empty()) return;
 
   const Text objects = surface_of_face(mesh, GroupBy::object);
-  const auto describe_face = [&](std::uint32_t face) {
-    return objects[face].empty() ? fmt::format("face {}", face)
-                                 : fmt::format("face {} of '{}'", face, objects[face]);
-  };
+  const auto describe = [&](std::uint32_t face) { return describe_face(face, objects[face]); };
   const auto describe_loss = [&](std::uint32_t surface) {
     return fmt::format("{} ({:.3g})", describe_surface(matrix, surface),
                        matrix.back.factors[surface]);
   };
   spdlog::warn("{} of the rays ended on the back of {}, reversed or covering another: {}",
                percentage(std::reduce(received.begin(), received.end()), matrix.report.rays),
-               counted(faces.size(), "face"), first_few(faces, describe_face));
+               counted(faces.size(), "face"), first_few(faces, describe));
   spdlog::warn("<back> is largest for {}",
                first_few(worst_first(matrix.back.factors), describe_loss));
 }

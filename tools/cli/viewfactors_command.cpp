@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "common_options.hpp"
+#include "hints.hpp"
 #include "matrix_summary.hpp"
 #include "rayface/write_matrix.hpp"
 #include "session.hpp"
@@ -73,6 +74,7 @@ class ViewFactorsCommand : public Command {
     });
     session.report(matrix.report.rays, matrix.report.launch_stats);
     summarise(scene.mesh(), matrix, options_);
+    hint_from(scene, matrix).log();
   }
 
  private:

@@ -37,6 +37,11 @@ std::string percentage(double share) {
   return fmt::format("{:.1f}%", percent);
 }
 
+std::string describe_face(std::uint64_t face, std::string_view surface) {
+  return surface.empty() ? fmt::format("face {}", face)
+                         : fmt::format("face {} of '{}'", face, surface);
+}
+
 std::string printable(std::string_view text) {
   std::string shown(text);
   std::ranges::replace_if(

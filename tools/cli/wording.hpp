@@ -18,6 +18,9 @@ namespace rayface::cli {
 [[nodiscard]] std::string percentage(std::uint64_t part, std::uint64_t whole);
 [[nodiscard]] std::string percentage(double share);
 
+/// "face 3", "face 3 of 'wall'"
+[[nodiscard]] std::string describe_face(std::uint64_t face, std::string_view surface);
+
 /// With `?` for the line ends and terminal escapes that a user's file may hold.
 [[nodiscard]] std::string printable(std::string_view text);
 
