@@ -15,6 +15,12 @@ target_link_libraries(rayface_bench PRIVATE
 # Optimising CLI11 and the JSON library would only slow the build down.
 set_source_files_properties(options.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+# The C++ side of python_calls.py.
+add_executable(rayface_calls calls.cpp)
+set_target_properties(rayface_calls PROPERTIES
+  OUTPUT_NAME rayface-calls RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(rayface_calls PRIVATE rayface::rayface)
+
 if(embree_FOUND)
   target_sources(rayface_bench PRIVATE embree/compare.cpp embree/embree_scene.cpp)
   target_compile_definitions(rayface_bench PRIVATE RAYFACE_EMBREE=${embree_VERSION_MAJOR})

@@ -1,0 +1,96 @@
+#include "inputs.hpp"
+#include "rayface/error.hpp"
+#include "rayface/make_mesh.hpp"
+
+namespace rayface::python {
+namespace {
+
+using IndexArray = nb::ndarray<const std::int64_t, nb::c_contig, nb::device::cpu>;
+using Names = std::optional<ArrayLike>;
+
+Indices as_indices(const IndexArray& array) { return {array.data(), array.size()}; }
+
+Mesh geometry_from(const ArrayLike& vertices, const ArrayLike& faces, nb::handle face_starts) {
+  const VectorArray points = host_vectors(vertices, "vertices");
+  const nb::object polygons = array_helper("polygons")(faces, face_starts);
+  const auto corners = nb::cast<IndexArray>(polygons[0]);
+  const auto starts = nb::cast<std::optional<IndexArray>>(polygons[1]);
+  return without_gil([&] {
+    if (starts) return make_mesh(as_vectors(points), as_indices(corners), as_indices(*starts));
+    if (corners.ndim() == 1) return make_mesh_from_cells(as_vectors(points), as_indices(corners));
+    return make_mesh(as_vectors(points), as_indices(corners), corners.shape(1));
+  });
+}
+
+Mesh mesh_from(const ArrayLike& vertices, const ArrayLike& faces,
+               const std::optional<ArrayLike>& face_starts, const Names& objects,
+               const Names& groups, const Names& materials, std::vector<Material> library) {
+  Mesh mesh = geometry_from(vertices, faces, nb::cast(face_starts));
+  const auto labels = [&](const Names& names, const std::string& kind) {
+    if (!names) return Labels{};
+    Labels given = as_labels(*names);
+    if (given.of_face.size() == mesh.face_count()) return given;
+    throw InputError(kind + " must have one name for each face");
+  };
+  mesh.objects = labels(objects, "objects");
+  mesh.groups = labels(groups, "groups");
+  mesh.materials = labels(materials, "materials");
+  mesh.material_library = std::move(library);
+  return mesh;
+}
+
+void bind_records(nb::module_& module) {
+  def_record<Labels>(module, "Labels", "A name for each face: its object, group or material.",
+                     Member{"names", &Labels::names, "The distinct names, in order of first use."},
+                     Member{"of_face", &Labels::of_face,
+                            "An index into `names` for each face. Empty if no face has a name."});
+
+  def_record<Material>(module, "Material", "What a material library says of one material.",
+                       Member{"name", &Material::name},
+                       Member{"reflectance", &Material::reflectance, "`Kd`, as RGB."},
+                       Member{"emission", &Material::emission, "`Ke`, as RGB."})
+      .def(nb::init<std::string, std::optional<Rgb>, Rgb>(), "name"_a, "reflectance"_a = nb::none(),
+           "emission"_a = Rgb{});
+
+  def_record<Mesh>(
+      module, "Mesh", "Polygons, from `read_mesh` or `make_mesh`. Fronts run anticlockwise.",
+      Member{"vertices", &Mesh::vertices, "The points, of shape (n, 3)."},
+      Member{"corners", &Mesh::corners, "The vertex indices of all faces, one after another."},
+      Member{"face_starts", &Mesh::face_starts,
+             "Where each face starts in `corners`, and the end."},
+      Member{"blocker_count", &Mesh::blocker_count, "So many of the last faces only block rays."},
+      Member{"objects", &Mesh::objects}, Member{"groups", &Mesh::groups},
+      Member{"materials", &Mesh::materials}, Member{"material_library", &Mesh::material_library},
+      Member{"missing_libraries", &Mesh::missing_libraries, "The MTL files that were not found."},
+      Member{"parents", &Mesh::parents, "For patches, the face that each was cut from."})
+      .def_prop_ro("face_count", &Mesh::face_count);
+}
+
+}  // namespace
+
+void bind_mesh(nb::module_& module) {
+  bind_records(module);
+
+  def_with_options(
+      module, "read_mesh",
+      +[](const ReadOptions& options, const Path& path) {
+        return without_gil([&] { return read_mesh(path, options); });
+      },
+      "Reads an OBJ, STL, PLY, glTF or View3D file.", std::tuple("path"_a),
+      Member{"threads", &ReadOptions::threads});
+
+  module.def("make_mesh", &mesh_from, "vertices"_a, "faces"_a, "face_starts"_a = nb::none(),
+             nb::kw_only(), "objects"_a = nb::none(), "groups"_a = nb::none(),
+             "materials"_a = nb::none(), "material_library"_a = nb::tuple(), R"(
+Makes a mesh from (n, 3) vertices and from faces that number them from 0.
+
+`faces` is an (m, k) array, a list of polygons of any size, or PyVista's flat array in which each
+face follows its number of corners. With `face_starts` it is the corners alone, as in `Mesh`.
+`objects`, `groups` and `materials` have a name for each face.)");
+
+  module.def(
+      "guess_up", [](const Mesh& mesh) { return without_gil([&] { return guess_up(mesh); }); },
+      "mesh"_a, "The axis that points to the zenith, or None if the shape does not tell.");
+}
+
+}  // namespace rayface::python

@@ -1,0 +1,133 @@
+#include "rayface/view_factors.hpp"
+
+#include "inputs.hpp"
+#include "rayface/write_matrix.hpp"
+#include "shared_scene.hpp"
+
+namespace rayface::python {
+namespace {
+
+void bind_report(nb::module_& module) {
+  using Report = ViewFactorReport;
+  def_record<Report>(
+      module, "ViewFactorReport", "How far a matrix can be trusted, and what it cost.",
+      Member{"capped", &Report::capped, "Whether `max_rays` ended the run."},
+      Member{"largest_error", &Report::largest_error},
+      Member{"reciprocity_residual", &Report::reciprocity_residual, "Before the correction."},
+      Member{"closure_residual", &Report::closure_residual, "Before the correction."},
+      Member{"unplaced", &Report::unplaced, "The largest part of a row that it could not place."},
+      Member{"inconsistent", &Report::inconsistent, "Surfaces whose residual is more than noise."},
+      Member{"received_back", &Report::received_back, "The rays that ended on each face's back."},
+      Member{"rays", &Report::rays}, Member{"launch_stats", &Report::launch_stats},
+      Member{"trace_seconds", &Report::trace_seconds},
+      Member{"balance_seconds", &Report::balance_seconds},
+      Member{"fetch_seconds", &Report::fetch_seconds});
+}
+
+std::size_t checked(const ViewFactors& matrix, std::size_t surface) {
+  if (surface >= matrix.size()) throw nb::index_error("there is no such surface");
+  return surface;
+}
+
+void bind_matrix(nb::module_& module) {
+  def_record<FactorColumn>(module, "FactorColumn", "A view factor for each surface, and its error.",
+                           Member{"factors", &FactorColumn::factors},
+                           Member{"errors", &FactorColumn::errors});
+
+  auto type = def_record<ViewFactors>(
+      module, "ViewFactors",
+      "A sparse matrix in compressed rows: (i, j) is the share of what leaves i that reaches j.",
+      Member{"two_sided", &ViewFactors::two_sided},
+      Member{"names", &ViewFactors::names, "Of each object, group or material. Empty by face."},
+      Member{"areas", &ViewFactors::areas}, Member{"rays", &ViewFactors::rays},
+      Member{"row_starts", &ViewFactors::row_starts}, Member{"columns", &ViewFactors::columns},
+      Member{"factors", &ViewFactors::factors},
+      Member{"errors", &ViewFactors::errors, "The standard error of each factor."},
+      Member{"escaped", &ViewFactors::escaped, "The share of each row that meets nothing."},
+      Member{"back", &ViewFactors::back, "The share of each row that meets a back or a blocker."},
+      Member{"geometry", &ViewFactors::geometry, "A hash of the faces, which the solvers check."},
+      Member{"report", &ViewFactors::report});
+  type.def_prop_ro("size", &ViewFactors::size, "The number of surfaces.");
+  type.def(
+      "factor",
+      [](const ViewFactors& matrix, std::size_t from, std::size_t to) {
+        return matrix.factor(checked(matrix, from), checked(matrix, to));
+      },
+      "from_"_a, "to"_a, "One entry, which is 0 if it is not stored.");
+  type.def(
+      "name",
+      [](const ViewFactors& matrix, std::size_t i) { return matrix.name(checked(matrix, i)); },
+      "surface"_a, "A surface's name or face number, without its side.");
+  type.def(
+      "to_scipy",
+      [](nb::handle matrix, bool errors) { return array_helper("csr")(matrix, errors); },
+      "errors"_a = false,
+      nb::sig("def to_scipy(self, errors: bool = False) -> scipy.sparse.csr_array"),
+      "The factors, or their standard errors, as a read-only view for SciPy.");
+}
+
+/// Binds a writer that needs nothing but the matrix.
+void def_writer(nb::module_& module, const char* name,
+                void (*write)(const ViewFactors&, OutputFile&), const char* doc) {
+  const auto call = [write](const ViewFactors& matrix, const Path& path) {
+    write_file(path, [&](OutputFile& file) { write(matrix, file); });
+  };
+  module.def(name, call, "matrix"_a, "path"_a, doc);
+}
+
+void bind_writers(nb::module_& module) {
+  def_writer(
+      module, "write_csv", [](const auto& matrix, auto& file) { write_csv(matrix, file); },
+      "Writes a matrix as `from,to,factor,stderr`.");
+  def_writer(module, "write_npz", write_npz, "Writes a matrix for `scipy.sparse.load_npz`.");
+  def_writer(module, "write_npy", write_npy, "Writes the dense matrix.");
+  def_writer(
+      module, "write_matrix_market",
+      [](const auto& matrix, auto& file) { write_matrix_market(matrix, file); },
+      "Writes the Matrix Market coordinate format.");
+  def_writer(module, "write_heat_map", write_heat_map, "Draws the matrix as a PNG.");
+  module.def(
+      "write_view3d",
+      [](const ViewFactors& matrix, const std::vector<double>& emissivities, const Path& path) {
+        write_file(path, [&](OutputFile& file) { write_view3d(matrix, emissivities, file); });
+      },
+      "matrix"_a, "emissivities"_a, "path"_a, "Writes View3D's dense text format.");
+  module.def(
+      "emissivities",
+      [](const SharedScene& scene, const ViewFactors& matrix, GroupBy by) {
+        return scene.query([&] { return emissivities(scene, matrix, by); });
+      },
+      "scene"_a, "matrix"_a, "by"_a = GroupBy::face,
+      "For each surface, 1 less the mean reflectance of its materials.");
+}
+
+}  // namespace
+
+void bind_view_factors(nb::module_& module) {
+  bind_report(module);
+  bind_matrix(module);
+  bind_writers(module);
+  module.def("read_view_factors", &read_view_factors, "path"_a,
+             nb::call_guard<nb::gil_scoped_release>(),
+             "Reads a matrix that `write_npz` wrote, without its report.");
+
+  using Options = ViewFactorOptions;
+  def_with_options(
+      module, "view_factors",
+      +[](const Options& options, const SharedScene& scene) {
+        return scene.query([&] { return view_factors(scene, options); });
+      },
+      R"(
+Estimates the view factors between a scene's surfaces.
+
+Rays are added until no entry's standard error is above `tolerance`, unless `rays` fixes them for
+each face. Reciprocity and closure are enforced unless `raw` is set. `from_` and `to` choose rows
+and columns by name or shell pattern.)",
+      std::tuple("scene"_a), Member{"by", &Options::by}, Member{"two_sided", &Options::two_sided},
+      Member{"tolerance", &Options::tolerance}, Member{"max_rays", &Options::max_rays},
+      Member{"rays", &Options::rays}, Member{"seed", &Options::seed}, Member{"raw", &Options::raw},
+      Member{"from_", &Options::from}, Member{"to", &Options::to},
+      Member{"progress", &Options::progress});
+}
+
+}  // namespace rayface::python

@@ -1,0 +1,105 @@
+"""How the package behaves inside a program: errors, warnings, threads, signals and pickles."""
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import rayface
+from samples import CORNERS, SCENES, assert_same, room
+
+ENDLESS = 10**14
+
+
+def run_python(code, **options):
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, **options)
+
+
+def test_importing_starts_nothing_and_changes_nothing():
+    result = run_python("""
+import locale, os, sys, numpy
+def state():
+    status = [line for line in open("/proc/self/status") if line[:4] in ("SigI", "SigC", "Thre")]
+    return status, dict(os.environ), locale.setlocale(locale.LC_ALL), 5e-324 * len(sys.argv) > 0
+before = state()
+import rayface
+assert state() == before
+assert not {"scipy", "torch", "cupy"} & set(sys.modules)
+assert "libcuda.so" not in open("/proc/self/maps").read()
+""")
+    assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def test_errors_are_typed_and_are_also_pythons_own(tmp_path):
+    with pytest.raises(ValueError, match="nowhere") as caught:
+        rayface.Scene(tmp_path / os.fsdecode(b"nowhere\xff.obj"))
+    assert type(pickle.loads(pickle.dumps(caught.value))) is rayface.InputError
+    with pytest.raises(OSError, match="missing") as caught:
+        rayface.write_csv({"x": [1]}, tmp_path / "missing" / "x.csv")
+    assert caught.type is rayface.OutputError
+    with pytest.raises(rayface.DeviceError):
+        room(backend="cuda", device=99)
+    with pytest.raises(TypeError, match='"auto", "cuda", "cpu"'):
+        room(backend="gpu")
+
+
+def test_the_librarys_warnings_are_pythons(tmp_path, capfd):
+    path = tmp_path / "odd.obj"
+    path.write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nodd 100%s\nf 1 2 3\n")
+    with pytest.warns(UserWarning, match=r"odd\.obj:4"):
+        assert rayface.read_mesh(path).face_count == 1
+    assert capfd.readouterr() == ("", "")
+
+
+def test_progress_rises_to_the_total_and_can_cancel():
+    scene, seen = room(), []
+    rayface.count(scene, rays=100, progress=lambda *now: seen.append(now))
+    assert seen[-1] == (600, 600)
+    with pytest.raises(ZeroDivisionError):
+        rayface.count(scene, rays=ENDLESS, progress=lambda *_: 1 / 0)
+    assert rayface.count(scene, rays=3).hit_front.sum() == 18
+
+
+def test_another_thread_runs_during_a_query_and_ctrl_c_ends_it():
+    scene = room()
+    timer = threading.Timer(0.2, signal.pthread_kill, (threading.get_ident(), signal.SIGINT))
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer.start()
+    with pytest.raises(KeyboardInterrupt):
+        rayface.count(scene, rays=ENDLESS)
+    signal.signal(signal.SIGINT, usual)
+
+
+def test_threads_share_a_scene():
+    scene = rayface.Scene(SCENES / "cornell_box.obj")
+
+    def received(seed):
+        return rayface.count(scene, rays=5000, seed=seed).received_front
+
+    with ThreadPoolExecutor(4) as pool:
+        assert_same(tuple(pool.map(received, range(8))), tuple(map(received, range(8))))
+
+
+def test_vertices_cannot_move_under_a_query():
+    scene = room()
+    with pytest.raises(rayface.Error, match="in use"):
+        rayface.count(scene, progress=lambda *_: scene.move_vertices(2 * CORNERS))
+    scene.move_vertices(3 * CORNERS)
+    assert scene.areas[0] == 9
+
+
+def test_meshes_and_results_survive_pickling():
+    mesh = rayface.read_mesh(SCENES / "cornell_box.obj")
+    scene = rayface.Scene(pickle.loads(pickle.dumps(mesh)))
+    matrix = rayface.view_factors(scene, by="object", rays=100)
+    light = rayface.sun(scene, [[0, 1, -1]], rayface.Compass("y"), per_direction=True)
+    with np.printoptions(threshold=sys.maxsize, precision=17):
+        assert repr(scene.mesh) == repr(mesh)
+        for result in (rayface.count(scene), matrix, light):
+            assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+    assert "emission=[" in repr(mesh)
