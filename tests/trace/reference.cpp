@@ -32,7 +32,8 @@ struct Candidate {
 };
 
 std::vector<Candidate> candidates(const Shape& shape, const ReferenceRay& ray, double blur) {
-  const double origin_blur = blur / dot(ray.direction, normal_of(shape.faces[ray.source]));
+  const double origin_blur =
+      ray.source ? blur / dot(ray.direction, normal_of(shape.faces[*ray.source])) : blur;
   std::vector<Candidate> found;
   for (std::size_t i = 0; i < shape.faces.size(); ++i) {
     const Polygon& face = shape.faces[i];
@@ -64,7 +65,7 @@ std::optional<ReferenceHit> trace_reference(const Shape& shape, const ReferenceR
 }
 
 bool leaves_its_source(const Shape& shape, const ReferenceRay& ray, double blur) {
-  const Polygon& face = shape.faces[ray.source];
+  const Polygon& face = shape.faces[ray.source.value()];
   const Vec3d normal = normal_of(face);
   return abs(dot(ray.origin - face[0], normal)) <= blur &&
          inset(face, normal, ray.origin) >= -blur && dot(ray.direction, normal) > 0;

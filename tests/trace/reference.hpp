@@ -12,8 +12,8 @@ namespace rayface::test {
 
 struct ReferenceRay {
   Vec3d origin, direction;
-  /// The face that it leaves.
-  std::size_t source;
+  /// The face that it leaves, if any.
+  std::optional<std::size_t> source;
 };
 
 struct ReferenceHit {
