@@ -1,7 +1,7 @@
 // The kernel for rays that have nothing in common: one thread for each.
 #pragma once
 
-#include "kernels/cast/shot.hpp"
+#include "kernels/cast/jobs.hpp"
 #include "kernels/cuda/warp.cuh"
 #include "kernels/cuda/window.hpp"
 
@@ -12,9 +12,7 @@ __global__ void __launch_bounds__(kRaysPerBlock, 8)
     cast_kernel(const Window<1> window, const __grid_constant__ SceneView scene,
                 const __grid_constant__ Job job) {
   const Index<1> item = window.item();
-  if (!window.contains(item)) return;
-  Array<Pending<float>, kMaxDepth + 1> memory;
-  job(Walker<How, Warp, SceneView, decltype(memory)>{scene, memory}, item[0]);
+  if (window.contains(item)) cast_ray<How, Warp>(scene, job, item[0]);
 }
 
 }  // namespace rayface

@@ -13,6 +13,7 @@ template <class Real>
 struct BoxRay {
   Vec3<Real> inverse, offset;
 
+  BoxRay() = default;
   RF_INLINE explicit BoxRay(const Ray<Real>& ray) {
     const auto invert = [](Real x) {
       return rough_inverse(copysign(max(abs(x), Real(0x1p-60F)), x));

@@ -25,6 +25,7 @@ struct FaceRay {
   Vec3<Real> origin;
   Real slope_x, slope_y, inverse_z;
 
+  FaceRay() = default;
   RF_INLINE explicit FaceRay(const Ray<Real>& ray) {
     using W = Word<Real>;
     const Vec3<Real> speed = abs(ray.direction);
@@ -71,11 +72,12 @@ template <class Real>
 RF_INLINE Array<Vec3<Real>, 4> sheared_corners(const FaceRay<Real>& ray, const TrianglePair* pairs,
                                                std::uint32_t index) {
   if constexpr (kLanes<Real> == 1) {
-    // For a single ray, cycling the coordinates is only a choice of addresses.
+    // For a single ray, cycling the coordinates is only a choice of addresses. The next axis
+    // and the one before come from tables of two bits each, which takes no branch.
     constexpr std::uint32_t kRowsPerPair = sizeof(TrianglePair) / sizeof(Row);
     const auto* const rows = reinterpret_cast<const Row*>(pairs);
-    const Row x = rows[kRowsPerPair * index + (ray.axis == 2 ? 0 : ray.axis + 1)];
-    const Row y = rows[kRowsPerPair * index + (ray.axis == 0 ? 2 : ray.axis - 1)];
+    const Row x = rows[kRowsPerPair * index + (0b00'10'01U >> 2 * ray.axis & 3)];
+    const Row y = rows[kRowsPerPair * index + (0b01'00'10U >> 2 * ray.axis & 3)];
     const Row z = rows[kRowsPerPair * index + ray.axis];
     const auto corner = [&](int i) { return ray.shear({x[i], y[i], z[i]}); };
     return {corner(0), corner(1), corner(2), corner(3)};

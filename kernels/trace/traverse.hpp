@@ -38,11 +38,11 @@ RF_INLINE Link descend(const SceneView& scene, Link inner, const BoxRay<Real>& r
 }
 
 /// Calls `visit(pair index)` for the leaves, under the subtrees on the stack, that the ray enters
-/// within `limit`. `visit` may lower `limit`, but not below 0. A pair may be visited twice.
-/// Those that walk together take inner steps, which are cheaper, until most wait at a leaf.
-/// The scene is a SceneView, or has other nodes and a `descend` of its own.
-template <class Group, class View, class Real, class Below, class Visit>
-RF_INLINE void traverse(const View& scene, const BoxRay<Real>& ray, const Real& limit,
+/// within `limit`. `visit` may lower `limit`, and ends the walk with one below 0. A pair may be
+/// visited twice. Those that walk together take inner steps, which are cheaper, until most wait at
+/// a leaf.
+template <class Group, class Real, class Below, class Visit>
+RF_INLINE void traverse(const SceneView& scene, const BoxRay<Real>& ray, const Real& limit,
                         Stack<Real, Below> stack, Visit visit) {
   Link link = stack.pop(limit);
   while (const int walking = Group::votes(link != kNoLink)) {

@@ -1,26 +1,33 @@
 #include "cast/cast_run.hpp"
 
-#include "cast/wide_step.hpp"
+#include "cpu/packet.hpp"
 #include "kernels/cast/emitted_rays.hpp"
 #include "kernels/cast/jobs.hpp"
+
+#if HWY_TARGET == HWY_AVX2
+#include "cast/relay.hpp"
+#endif
 
 namespace rayface {
 
 template <InstructionSet, class Job>
-[[gnu::flatten]] void cast_run(const WideScene& scene, Method method, const Job& job,
-                               std::uint64_t first, std::uint64_t end) {
-  WideStackMemory memory;
+[[gnu::flatten]] void cast_run(const CastScene& scene, const Job& job, std::uint64_t first,
+                               std::uint64_t end) {
+#if HWY_TARGET == HWY_AVX2
+  if (scene.wide != nullptr)
+    return HWY_NAMESPACE::Relay<Job>(scene.view, scene.wide, job).run(first, end);
+#endif
   for (std::uint64_t i = first; i < end; ++i) {
-    if (method == Method::bvh) {
-      job(Walker<Method::bvh, Alone, WideScene, WideStackMemory>{scene, memory}, i);
+    if (scene.method == Method::bvh) {
+      cast_ray<Method::bvh, Alone>(scene.view, job, i);
     } else {
-      job(Walker<Method::brute, Alone, WideScene, WideStackMemory>{scene, memory}, i);
+      cast_ray<Method::brute, Alone>(scene.view, job, i);
     }
   }
 }
 
 template <class Job>
-using CastRun = void(const WideScene&, Method, const Job&, std::uint64_t, std::uint64_t);
+using CastRun = void(const CastScene&, const Job&, std::uint64_t, std::uint64_t);
 
 constexpr InstructionSet kSet = InstructionSet::RAYFACE_INSTRUCTIONS;
 template CastRun<FirstHitJob> cast_run<kSet>;

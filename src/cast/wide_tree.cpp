@@ -43,8 +43,7 @@ WideNode gather_children(const Node* nodes, Link inner) {
 Buffer<WideNode> widen(const Tree& tree) {
   HostExecutor executor;
   std::vector<Buffer<WideNode>> levels;
-  std::vector<Link> next;
-  if (is_inner(tree.root.link)) next.push_back(tree.root.link);
+  std::vector<Link> next{tree.root.link};
   std::size_t size = 0;
   while (!next.empty()) {
     const auto& level = levels.emplace_back(executor.allocate<WideNode>(next.size()));
@@ -68,15 +67,14 @@ Buffer<WideNode> widen(const Tree& tree) {
 
 }  // namespace
 
-WideScene wide_view(const PreparedScene& scene) {
-  const SceneView view = scene.view();
+const WideNode* wide_nodes(const PreparedScene& scene) {
+  if (!is_inner(scene.tree.root.link)) return nullptr;
   WideTree& wide = *scene.wide_tree;
   // Isolated, or a thread that waits for its loop could take up a query that waits for the tree.
-  std::call_once(wide.made,
-                 [&] { tbb::this_task_arena::isolate([&] { wide.nodes = widen(view.tree); }); });
-  Branch root = view.tree.root;
-  if (is_inner(root.link)) root.link = 0;
-  return {view.faces, {wide.nodes.data(), root}};
+  std::call_once(wide.made, [&] {
+    tbb::this_task_arena::isolate([&] { wide.nodes = widen(scene.tree.view()); });
+  });
+  return wide.nodes.data();
 }
 
 }  // namespace rayface

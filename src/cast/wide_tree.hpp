@@ -8,23 +8,15 @@ namespace rayface {
 
 inline constexpr int kWideChildren = 8;
 
-struct alignas(32) WideNode {
+struct alignas(64) WideNode {
   /// For each axis, the low and the high planes of the children. A missing child has them crossed.
   Array<Array<Array<float, kWideChildren>, 2>, 3> planes;
   Array<Link, kWideChildren> links;
 };
 
-struct WideScene {
-  Faces faces;
-  struct {
-    const WideNode* nodes;
-    Branch root;
-  } tree;
-};
-
 struct PreparedScene;
 
-/// Makes the wide tree on the first call.
-[[nodiscard]] WideScene wide_view(const PreparedScene& scene);
+/// The nodes, with the root first, or null if there are none. The first call makes them.
+[[nodiscard]] const WideNode* wide_nodes(const PreparedScene& scene);
 
 }  // namespace rayface

@@ -132,8 +132,10 @@ TEST_P(Cast, NamesTheFirstInvalidRay) {
   for (const auto& [origin, direction] :
        {std::pair<Point, Point>{{}, {}}, {{0, NAN, 0}, {1, 0, 0}}, {{}, {1, 0, INFINITY}}}) {
     RaySet rays = random_rays(300'000, 1);
-    for (const int i : {299'000, 270'001})
-      std::tie(rays.origins[i], rays.directions[i]) = {origin, direction};
+    for (const int i : {299'000, 270'001}) {
+      rays.origins[i] = origin;
+      rays.directions[i] = direction;
+    }
     const auto names_it = ThrowsMessage<InputError>(HasSubstr("ray 270001 "));
     EXPECT_THAT([&] { return cast(scene, rays); }, names_it);
     EXPECT_THAT([&] { return cast_all(scene, rays); }, names_it);
