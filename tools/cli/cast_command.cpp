@@ -54,6 +54,7 @@ class CastCommand : public Command {
       throw InputError("--hits any finds no particular face, so it cannot be counted with --by");
     }
     Session session(common_);
+    session.outputs().spare(rays_file_);
     RayFile file;
     session.timed("load_rays", [&] { file = read_rays(rays_file_, {common_.scene.threads}); });
     const Rays& rays = file.rays;
