@@ -33,3 +33,11 @@ add_executable(rayface_bench_cast cast_main.cpp)
 set_target_properties(rayface_bench_cast PROPERTIES
   OUTPUT_NAME rayface-bench-cast RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rayface_bench_cast PRIVATE rayface_shapes)
+
+# Only this benchmark needs cuSPARSE, whose preprocessing came with CUDA 12.4.
+if(TARGET CUDA::cusparse AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)
+  add_executable(rayface_bench_solver solver_step.cpp)
+  set_target_properties(rayface_bench_solver PROPERTIES
+    OUTPUT_NAME rayface-bench-solver RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  target_link_libraries(rayface_bench_solver PRIVATE rayface::rayface rayface_internals CUDA::cusparse)
+endif()

@@ -1,0 +1,1 @@
+target_sources(rayface_tests PRIVATE radiosity_test.cpp thermal_test.cpp)
