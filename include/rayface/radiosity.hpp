@@ -32,8 +32,8 @@ struct LightBalance {
 struct Radiosity {
   bool two_sided = false;
   std::vector<Rgb> irradiance, radiosity;
-  /// The share of the row's view that is backs, as where it lies under another face.
-  std::vector<double> covered;
+  /// The shares of the row's view that are backs, as where it lies under another face, and sky.
+  std::vector<double> covered, escaped;
   LightBalance balance;
   ExchangeReport report;
 };

@@ -56,6 +56,8 @@ struct Heat {
   /// The share of the row's view that is backs, as where it lies under another face. No heat
   /// passes that way.
   std::vector<double> covered;
+  /// The share of the row's view that is the surroundings.
+  std::vector<double> escaped;
   /// The rows with a given flux that are cut off from every fixed temperature, as under a box.
   /// They have no flux, and the mean temperature of the rest of their surface.
   std::vector<std::uint32_t> cut_off;

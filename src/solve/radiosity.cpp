@@ -79,9 +79,9 @@ Radiosity radiosity(const Scene& scene, const RadiosityOptions& options) {
       solve::exchange(scene, options.exchange, equations, refuse_trapped_light);
 
   const std::size_t rows = scene.mesh().face_count() * sides;
-  Radiosity light{
-      sides == 2, std::vector<Rgb>(rows), std::vector<Rgb>(rows), std::vector<double>(rows),
-      {},         solution.report};
+  const std::vector<Rgb> dark(rows);
+  const std::vector<double> zeros(rows);
+  Radiosity light{sides == 2, dark, dark, zeros, zeros, {}, solution.report};
   LightBalance& balance = light.balance;
   for (std::size_t row = 0; row < solution.views.size(); ++row) {
     const double area = scene.areas()[row / sides];
@@ -93,6 +93,7 @@ Radiosity radiosity(const Scene& scene, const RadiosityOptions& options) {
     light.irradiance[row] = bit_cast<Rgb>(arriving);
     light.radiosity[row] = bit_cast<Rgb>(leaving);
     light.covered[row] = view.backs;
+    light.escaped[row] = view.escaped;
     add(balance.emitted, equations.source[row] * area);
     add(balance.from_sky, equations.surroundings * (view.escaped * area));
     add(balance.absorbed, (arriving - reflected) * area);

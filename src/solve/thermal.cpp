@@ -168,12 +168,13 @@ class HeatProblem {
 
   [[nodiscard]] Heat heat_of(const Equations& equations, const solve::Solution& solution) const {
     const std::vector<double> zeros(anchored_.size());
-    Heat heat{sides_ == 2, {}, zeros, zeros, zeros, zeros, {}, 0, solution.report};
+    Heat heat{sides_ == 2, {}, zeros, zeros, zeros, zeros, zeros, {}, 0, solution.report};
     for (const double area : scene_.areas())
       heat.face_areas.push_back(area * options_.unit * options_.unit);
     for (std::size_t row = 0; row < rows_; ++row) {
       const double open = 1 - solution.views[row].backs;
       heat.covered[row] = solution.views[row].backs;
+      heat.escaped[row] = solution.views[row].escaped;
       if (!anchored_[row] || area_of(row) == 0) continue;
       const double arriving = solution.irradiance[row].x;
       const double net = equations.source[row].x - (1 - equations.reflectance[row].x) * arriving;

@@ -33,13 +33,14 @@ void SolverOptions::add_options(Parser& parser) {
               "The share of its first error at which the solver stops");
 }
 
-std::uint64_t SolverOptions::likely_rays() const {
+std::uint64_t SolverOptions::likely_rays(std::uint64_t faces) const {
   // What the solver's steps cost, in rays, and what lamps and the matrix add to each ray.
   constexpr std::uint64_t kSolverCost = 128;
   constexpr std::uint64_t kGrowth = 6;
   if (!matrix_file_.empty()) return kSolverCost;
   if (options_.tolerance > 0) return kGrowth * static_cast<std::uint64_t>(3 / options_.tolerance);
-  return kGrowth * (options_.rays > 0 ? options_.rays : CountOptions{}.rays);
+  return kGrowth *
+         (options_.rays > 0 ? options_.rays : usual_exchange_rays(faces * common_->sides()));
 }
 
 Scene SolverOptions::prepare(Session& session) {
@@ -48,7 +49,7 @@ Scene SolverOptions::prepare(Session& session) {
     session.timed("load_matrix", [&] { matrix_ = read_view_factors(matrix_file_); });
     options_.matrix = &matrix_;
   }
-  return session.prepare(likely_rays(), rehearse);
+  return session.prepare([this](std::uint64_t faces) { return likely_rays(faces); }, rehearse);
 }
 
 void SolverOptions::solve(Session& session,

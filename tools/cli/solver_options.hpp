@@ -24,7 +24,7 @@ class SolverOptions {
   void report(Session& session) const;
 
  private:
-  [[nodiscard]] std::uint64_t likely_rays() const;
+  [[nodiscard]] std::uint64_t likely_rays(std::uint64_t faces) const;
 
   const CommonOptions* common_;
   ExchangeOptions options_;
