@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
-#include <cmath>
-
+#include "exec/room.hpp"
 #include "patches/ladders.hpp"
 #include "polygon/triangulate.hpp"
 #include "rayface/error.hpp"
@@ -38,11 +37,15 @@ Plan plan_ladders(const Mesh& mesh, double max_edge, bool flip, Lines& lines) {
 void require_few_patches(const Plan& plan, double max_edge, const Lines& lines) {
   double count = 0;
   for (const Ladder& ladder : plan.ladders) count += count_patches(ladder, max_edge, lines);
-  if (count <= kMaxPatches) return;
-  throw InputError(fmt::format(
-      "edges of at most {} would make {:.2g} patches, past the limit of {}: the length is in the "
-      "mesh's own unit",
-      max_edge, count, kMaxPatches));
+  if (!(count <= kMaxPatches)) {
+    throw InputError(fmt::format(
+        "edges of at most {} would make {:.2g} patches, past the limit of {}: the length is in the "
+        "mesh's own unit",
+        max_edge, count, kMaxPatches));
+  }
+  constexpr std::uint64_t kBytesPerPatch = 300;
+  require_host_memory(static_cast<std::uint64_t>(count) * kBytesPerPatch, "cutting the patches",
+                      "allow longer edges");
 }
 
 /// Builds the mesh of patches, face by face.

@@ -55,6 +55,7 @@ void bind_light(nb::module_& module) {
       Member{"irradiance", &Radiosity::irradiance, "RGB, of shape (rows, 3)."},
       Member{"radiosity", &Radiosity::radiosity, "RGB, of shape (rows, 3)."},
       Member{"covered", &Radiosity::covered, "The share of the row's view that is backs."},
+      Member{"escaped", &Radiosity::escaped, "The share of the row's view that is sky."},
       Member{"balance", &Radiosity::balance}, Member{"report", &Radiosity::report});
 
   def_solver(module, "radiosity", &solve_light, R"(
@@ -89,6 +90,7 @@ void bind_heat(nb::module_& module) {
       Member{"flux", &Heat::flux, "The net W/m2 that leave the row."},
       Member{"power", &Heat::power, "The net W that leave the row."},
       Member{"covered", &Heat::covered, "The share of the row's view that is backs."},
+      Member{"escaped", &Heat::escaped, "The share of the row's view that is the surroundings."},
       Member{"cut_off", &Heat::cut_off, "The rows that no fixed temperature reaches."},
       Member{"to_ambient", &Heat::to_ambient, "The net W that reach the surroundings."},
       Member{"report", &Heat::report});

@@ -116,8 +116,8 @@ class Rounds {
   std::vector<Channels> solve_in(const Enclosure& enclosure, Goal goal) {
     adapt_(enclosure, equations_);
     return find_irradiance(enclosure, equations_, goal.residual, [&](int steps, double residual) {
-      // The rays are done, but the caller may yet cancel.
-      if (options_.progress) options_.progress(report_.rays, planned_);
+      // The rays are done, but the caller may yet cancel. A saved matrix counts as one ray.
+      if (options_.progress) options_.progress(std::max<std::uint64_t>(report_.rays, 1), planned_);
       report_.steps = steps;
       report_.residual = residual;
       return residual > goal.residual && steps < goal.most_steps;
@@ -154,7 +154,7 @@ class Rounds {
   Equations& equations_;
   const Adapt& adapt_;
   ExchangeReport report_;
-  std::uint64_t planned_ = 0;
+  std::uint64_t planned_ = 1;
 };
 
 ViewFactorOptions tracing_options(const Scene& scene, const ExchangeOptions& options) {
