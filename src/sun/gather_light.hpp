@@ -13,10 +13,20 @@ namespace rayface {
 
 /// Appends rows to the columns of a result.
 void append_sun_rows(const SunJob& job, std::span<const SunSums> rows, Sunlight& light);
-void append_direction_rows(const SunJob& job, std::span<const DirectionSums> cells,
-                           const FixedPoint& cosines, Sunlight& light);
 void append_sky_rows(const SunJob& job, std::span<const std::uint64_t> counts, std::size_t bins,
                      Sunlight& light);
+
+/// A step that turns one of the sums for each row and direction into a mean.
+struct DirectionMeans {
+  const DirectionSums* cells;
+  std::uint64_t DirectionSums::*sum;
+  double whole;
+  float* means;
+
+  RF_INLINE void operator()(std::size_t i) const {
+    means[i] = static_cast<float>(static_cast<double>(cells[i].*sum) / whole);
+  }
+};
 
 template <class Shooter>
 class LightGatherer {
@@ -27,7 +37,7 @@ class LightGatherer {
   void gather_sun(Sunlight& light) {
     const auto suns = upload(shooter_, job_.suns);
     const std::uint64_t width = job_.options.per_direction ? job_.directions : 0;
-    const FixedPoint cosines(1, job_.rays);
+    const double full_cosine = FixedPoint(1, job_.rays).encode(1);
     light.sunlit_by_direction.reserve(job_.rows() * width);
     light.exposure_by_direction.reserve(job_.rows() * width);
 
@@ -35,11 +45,12 @@ class LightGatherer {
       const auto rows = zeros<SunSums>(shooter_, volley.emitters);
       const auto cells = zeros<DirectionSums>(shooter_, volley.emitters * width);
       const SunTally tally{rows.data(), width > 0 ? cells.data() : nullptr, width,
-                           static_cast<float>(cosines.encode(1))};
+                           static_cast<float>(full_cosine)};
       const SunVolley to_suns{volley, suns.data(), static_cast<std::uint32_t>(suns.size())};
       if (suns.size() > 0) trace_sun(shooter_, to_suns, scene_.method, tally, progress);
       append_sun_rows(job_, download(shooter_, rows), light);
-      append_direction_rows(job_, download(shooter_, cells), cosines, light);
+      append_means(cells, &DirectionSums::lit, 1, light.sunlit_by_direction);
+      append_means(cells, &DirectionSums::cosines, full_cosine, light.exposure_by_direction);
     };
     in_batches(job_.rays, job_.suns.size(), 1 + width, trace);
   }
@@ -59,6 +70,17 @@ class LightGatherer {
   }
 
  private:
+  /// A ray adds at most `full` to the sum.
+  void append_means(const Buffer<DirectionSums>& cells, std::uint64_t DirectionSums::*sum,
+                    double full, std::vector<float>& column) {
+    const auto means = shooter_.template allocate<float>(cells.size());
+    const double whole = full * static_cast<double>(job_.rays);
+    shooter_.for_each("mean sunlight", cells.size(),
+                      DirectionMeans{cells.data(), sum, whole, means.data()});
+    column.resize(column.size() + means.size());
+    shooter_.copy(means.data(), means.size(), column.data() + column.size() - means.size());
+  }
+
   /// Calls `trace(volley, progress)` for each batch of rows, which shoot `rays` rays `times` over
   /// and take `width` counters each. Batches keep the counters' memory small.
   template <class Trace>

@@ -26,15 +26,6 @@ void append_sun_rows(const SunJob& job, std::span<const SunSums> rows, Sunlight&
   }
 }
 
-void append_direction_rows(const SunJob& job, std::span<const DirectionSums> cells,
-                           const FixedPoint& cosines, Sunlight& light) {
-  const double unit = cosines.decode(1);
-  for (const DirectionSums& cell : cells) {
-    light.sunlit_by_direction.push_back(static_cast<float>(share(cell.lit, job.rays)));
-    light.exposure_by_direction.push_back(static_cast<float>(unit * share(cell.cosines, job.rays)));
-  }
-}
-
 void append_sky_rows(const SunJob& job, std::span<const std::uint64_t> counts, std::size_t bins,
                      Sunlight& light) {
   const std::uint64_t rays = job.options.sky_rays;
