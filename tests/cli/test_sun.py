@@ -179,7 +179,7 @@ def test_surfaces_are_means_by_area_also_in_each_direction():
     assert len(sun(*options, "--by", "patch")) >= 120
 
 
-@pytest.mark.parametrize("source", [[*MUNICH, "--from", "2025-03-21", "--step", 60], ["--field", "sky_view"]])
+@pytest.mark.parametrize("source", [[*MUNICH, "--from", "2025-03-21", "--step", 60], []])
 def test_a_picture_shows_the_field(source):
     options = ["--max-edge", 8, "--sky-rays", 32, "--size", 200, "-o", "sun.png"]
     run("sun", NEIGHBOURHOOD, *source, *options)

@@ -64,6 +64,7 @@ class SunCommand : public Command {
   void run() override {
     const bool has_sun = source_.is_given();
     if (!has_sun) allow_sky_alone();
+    if (shows_sun_alone()) options_.sky_rays = 0;
     Session session(common_);
     per_direction_.open(session.outputs());
     sun_path_.open(session.outputs());
@@ -100,6 +101,14 @@ class SunCommand : public Command {
       throw InputError("there is no sun: give --place or --directions");
     }
     spdlog::info("Without --place or --directions, only the sky and ground views are found");
+    pictures_.default_to("sky_view");
+  }
+
+  /// Whether all outputs are pictures that have no use for the sky's rays.
+  [[nodiscard]] bool shows_sun_alone() const {
+    const auto is_png = [](const auto& path) { return extension_of(path) == ".png"; };
+    return pictures_.wanted() && std::ranges::all_of(common_.output_files, is_png) &&
+           !pictures_.field().ends_with("_view") && !options_.sky_patches;
   }
 
   /// About half of the directions lie behind a face.
