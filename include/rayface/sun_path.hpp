@@ -43,8 +43,8 @@ struct Place {
   double pressure = 1013.25, temperature = 12;
 };
 
-/// Where the sun's centre is seen, to 0.001° from 1900 to 2100. Throws InputError for a place that
-/// is not on Earth or a year outside 1000 to 3000.
+/// Where the sun's centre is seen. Throws InputError for a place that is not on Earth or a year
+/// outside 1000 to 3000.
 [[nodiscard]] SkyPosition sun_position(const Place& place, std::chrono::sys_seconds time);
 
 /// The same hours of each of a range of days.

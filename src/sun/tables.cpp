@@ -1,7 +1,11 @@
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
+#include "exec/threads.hpp"
 #include "rayface/sun.hpp"
 #include "sun/directions.hpp"
 
@@ -15,19 +19,55 @@ auto tabulate(std::size_t count, Make make) {
   return values;
 }
 
-/// One column of a row-major matrix.
+/// Some columns of a row-major matrix. Taking many at once reads each cache line only once.
 template <class T>
-std::vector<double> column_of(const std::vector<T>& matrix, std::size_t column, std::size_t width) {
-  return tabulate(matrix.size() / width,
-                  [&](std::size_t row) -> double { return matrix[row * width + column]; });
+std::vector<std::vector<double>> columns_of(const std::vector<T>& matrix, std::size_t width,
+                                            std::size_t first, std::size_t end) {
+  const std::size_t rows = matrix.size() / width;
+  std::vector columns(end - first, std::vector<double>(rows));
+  for (std::size_t row = 0; row < rows; ++row) {
+    for (std::size_t i = first; i < end; ++i) columns[i - first][row] = matrix[row * width + i];
+  }
+  return columns;
+}
+
+/// A row of `Surfaces` that has sun in one direction.
+struct LitRow {
+  std::uint32_t direction, row;
+  float sunlit, exposure;
+};
+
+std::vector<LitRow> lit_rows(const Surfaces& surfaces, const Sunlight& light) {
+  constexpr std::size_t kAtOnce = 16;
+  const std::size_t count =
+      light.sunlit_by_direction.size() / std::max<std::size_t>(light.sunlit.size(), 1);
+  std::vector<std::vector<LitRow>> parts((count + kAtOnce - 1) / kAtOnce);
+  tbb::parallel_for(std::size_t{0}, parts.size(), [&](std::size_t part) {
+    const std::size_t first = part * kAtOnce;
+    const std::size_t end = std::min(first + kAtOnce, count);
+    auto sunlit = columns_of(light.sunlit_by_direction, count, first, end);
+    auto exposure = columns_of(light.exposure_by_direction, count, first, end);
+    for (auto direction = static_cast<std::uint32_t>(first); direction < end; ++direction) {
+      const Values<double> shares = surfaces.mean(std::move(sunlit[direction - first]));
+      const Values<double> cosines = surfaces.mean(std::move(exposure[direction - first]));
+      for (std::uint32_t row = 0; row < shares.size(); ++row) {
+        if (shares[row] == 0) continue;
+        parts[part].push_back(
+            {direction, row, static_cast<float>(shares[row]), static_cast<float>(cosines[row])});
+      }
+    }
+  });
+  std::vector<LitRow> all;
+  for (auto& part : parts) std::ranges::copy(std::exchange(part, {}), std::back_inserter(all));
+  return all;
 }
 
 template <class T>
-Values<T> rows_at(const Values<T>& values, std::span<const std::uint32_t> rows) {
-  return Values(tabulate(rows.size(), [&](std::size_t i) { return values[rows[i]]; }));
+Values<T> rows_at(const Values<T>& values, std::span<const LitRow> rows) {
+  return Values(tabulate(rows.size(), [&](std::size_t i) { return values[rows[i].row]; }));
 }
 
-Text rows_at(const Text& text, std::span<const std::uint32_t> rows) {
+Text rows_at(const Text& text, std::span<const LitRow> rows) {
   return {text.names, rows_at(text.of_row, rows)};
 }
 
@@ -51,42 +91,31 @@ Table sun_table(const Scene& scene, const Sunlight& light, GroupBy by) {
   add("exposure", light.exposure);
   add("sky_view", light.sky_view);
   add("ground_view", light.ground_view);
-  for (std::size_t patch = 0; patch < kSkyPatches; ++patch) {
-    add(fmt::format("sky_{}", patch + 1), column_of(light.sky_patches, patch, kSkyPatches));
+  int patch = 0;
+  for (std::vector<double>& values : columns_of(light.sky_patches, kSkyPatches, 0, kSkyPatches)) {
+    add(fmt::format("sky_{}", ++patch), std::move(values));
   }
   return surfaces.table(std::move(columns));
 }
 
 Table per_direction_table(const Scene& scene, const Sunlight& light, GroupBy by) {
   const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided);
-  const std::size_t count =
-      light.sunlit_by_direction.size() / std::max<std::size_t>(light.sunlit.size(), 1);
-  std::vector<std::uint32_t> rows;
-  std::vector<std::int64_t> directions;
-  std::vector<float> sunlit;
-  std::vector<float> exposure;
-  for (std::size_t direction = 0; direction < count; ++direction) {
-    const auto shares = surfaces.mean(column_of(light.sunlit_by_direction, direction, count));
-    const auto cosines = surfaces.mean(column_of(light.exposure_by_direction, direction, count));
-    for (std::uint32_t row = 0; row < shares.size(); ++row) {
-      if (shares[row] == 0) continue;
-      rows.push_back(row);
-      directions.push_back(static_cast<std::int64_t>(direction));
-      sunlit.push_back(static_cast<float>(shares[row]));
-      exposure.push_back(static_cast<float>(cosines[row]));
-    }
-  }
+  const std::vector<LitRow> rows =
+      with_threads(scene.options().threads, [&] { return lit_rows(surfaces, light); });
+  const auto column = [&](auto of_row) {
+    return Values(tabulate(rows.size(), [&](std::size_t i) { return of_row(rows[i]); }));
+  };
 
   Table table;
-  table.add("direction", Values(std::move(directions)));
+  table.add("direction", column([](const LitRow& row) -> std::int64_t { return row.direction; }));
   const Table names = surfaces.table({});
   for (const auto& [name, cells] : names.columns()) {
     if (name != "patch" && name != "face" && name != "surface" && name != "side") continue;
     table.add(name,
               std::visit([&](const auto& all) -> Cells { return rows_at(all, rows); }, cells));
   }
-  table.add("sunlit", Values(std::move(sunlit)));
-  table.add("exposure", Values(std::move(exposure)));
+  table.add("sunlit", column([](const LitRow& row) { return row.sunlit; }));
+  table.add("exposure", column([](const LitRow& row) { return row.exposure; }));
   return table;
 }
 
