@@ -9,6 +9,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from obj_records import Records
+
 Point = tuple[float, float, float]
 Span = tuple[float, float]
 Polygon = list[Point]
@@ -82,7 +84,7 @@ def tree_faces(name: str, x: float, y: float, radius: float) -> Iterator[Face]:
 
     for ring, segment in itertools.product(range(len(profile) - 1), range(segments)):
         corners = [point(ring + i, segment + j) for i, j in [(0, 0), (0, 1), (1, 1), (1, 0)]]
-        yield name, "trees", list(dict.fromkeys(corners))
+        yield name, "trees", corners
 
 
 def ground_faces() -> Iterator[Face]:
@@ -95,16 +97,11 @@ def ground_faces() -> Iterator[Face]:
 
 def obj_lines(faces: Sequence[Face]) -> Iterator[str]:
     yield "# A neighbourhood in metres, z up, y north. Written by tools/scenes/neighbourhood.py."
-    numbers: dict[str, int] = {}
+    records = Records()
     for names in dict.fromkeys(face[:2] for face in faces):
         yield "\no {}\ng {}".format(*names)
         for corners in (face[2] for face in faces if face[:2] == names):
-            vertices = [" ".join(f"{at:.6g}" for at in point) for point in corners]
-            for vertex in vertices:
-                if vertex not in numbers:
-                    numbers[vertex] = len(numbers) + 1
-                    yield f"v {vertex}"
-            yield "f " + " ".join(str(numbers[vertex]) for vertex in vertices)
+            yield from records.face(corners)
 
 
 if __name__ == "__main__":

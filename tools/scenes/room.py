@@ -11,6 +11,8 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from obj_records import Records
+
 Point = tuple[float, ...]
 Span = tuple[float, float]
 
@@ -128,17 +130,11 @@ def ball_faces() -> Iterator[Face]:
 def obj_lines(faces: Sequence[Face]) -> Iterator[str]:
     yield "# A closed, furnished room in metres, z up. Written by tools/scenes/room.py."
     yield "mtllib room.mtl"
-    numbers: dict[str, int] = {}
+    records = Records()
     for surface in dict.fromkeys(surface for surface, _ in faces):
         yield f"\no {surface.object}\ng {surface.group}\nusemtl {surface.material}"
         for corners in (corners for owner, corners in faces if owner == surface):
-            # At a pole of the ball two corners coincide, which leaves a triangle.
-            vertices = dict.fromkeys(" ".join(f"{at:.7g}" for at in point) for point in corners)
-            for vertex in vertices:
-                if vertex not in numbers:
-                    numbers[vertex] = len(numbers) + 1
-                    yield f"v {vertex}"
-            yield "f " + " ".join(str(numbers[vertex]) for vertex in vertices)
+            yield from records.face(corners)
 
 
 if __name__ == "__main__":
