@@ -10,9 +10,10 @@ namespace {
 
 constexpr double kOutsideAngle = 35;
 constexpr double kInsideAngle = 75;
-/// What a view must show beyond the plain one from outside, in nats, to be taken in its place.
+/// What a view must show beyond the plain one from the front, in nats, to be taken in its place.
 constexpr double kCutawayCost = 0.5;
-constexpr double kInsideCost = 0.3;
+constexpr double kInsideCost = 0.4;
+constexpr double kOtherSideCost = 0.2;
 
 struct Choice {
   Pose pose{};
@@ -64,8 +65,8 @@ Pose framing(const Judge& judge, const Vec3d& gaze) {
 /// From above the four corners, and square on to the four sides.
 std::vector<Pose> poses_outside(const Judge& judge) {
   std::vector<Pose> poses;
-  for (const auto& [turn, pitch] : {std::pair(35, 30), {-35, 30}, {25, 52}, {0, 0}}) {
-    for (const int side : {0, 90, 270, 180}) {
+  for (const int side : {0, 90, 270, 180}) {
+    for (const auto& [turn, pitch] : {std::pair(35, 30), {-35, 30}, {25, 52}, {0, 0}}) {
       poses.push_back(framing(judge, gaze_towards(judge.compass, side + turn, pitch)));
     }
   }
@@ -115,10 +116,12 @@ Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutawa
   const std::vector<Judge::Verdict> verdicts = judge(poses, cutaway);
   Choice best{.pose = poses[0], .cutaway = cutaway};
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    const double score =
-        verdicts[i].information + 0.7 * std::log(verdicts[i].fill) - (cutaway ? kCutawayCost : 0);
-    // Where a scene is much the same from all sides, the first and most usual stays.
-    if (score > best.score + 0.05) best = {poses[i], score, cutaway};
+    const bool from_front = dot(poses[i].gaze, judge.compass.north) > 0.5;
+    // Of a detailed wall, a cutaway leaves mouldings that hang in the air.
+    const double debris = std::clamp(verdicts[i].detail - 1.5, 0.2, 1.0);
+    const double cost = (cutaway ? kCutawayCost * debris : 0) + (from_front ? 0 : kOtherSideCost);
+    const double score = verdicts[i].information + 0.7 * std::log(verdicts[i].fill) - cost;
+    if (score > best.score) best = {poses[i], score, cutaway};
   }
   return best;
 }
@@ -177,7 +180,8 @@ Choice best_view(const Judge& judge, bool cutaway) {
   if (cutaway) return cut;
   const Choice whole = best_outside(judge, outside, false);
   const Choice inside = best_inside(judge, max(whole.score, cut.score));
-  return std::ranges::max({whole, cut, inside}, {}, &Choice::score);
+  const Choice& outer = cut.score > whole.score ? cut : whole;
+  return inside.score > outer.score ? inside : outer;
 }
 
 }  // namespace

@@ -78,7 +78,7 @@ class Developer {
     constexpr Colour kUnlit{56, 56, 56};
     const Vec3f& normal = model.normal(spot.side);
     const float facing = dot(normal, lamp_) * copysign(1, dot(normal, spot.point));
-    const float shade = min(0.78F + 0.28F * max(facing, -0.4F), 1.F);
+    const float shade = min(0.82F + 0.22F * max(facing, -0.2F), 1.F);
     return as_colour(as_levels(is_light_ ? kUnlit : paint_.colour(model.row(spot.side))) * shade);
   }
 

@@ -70,10 +70,11 @@ class Thumbnail {
   }
 
   [[nodiscard]] Judge::Verdict verdict() const {
-    if (places_.empty()) return {0, 0};
+    if (places_.empty()) return {};
     const auto filled = static_cast<double>(places_.size());
     const double merit = 2 * std::log(worth_ / filled) - 12 * clutter_ / filled;
-    return {entropy(places_) + entropy(planes_) + merit, filled / kPixels};
+    const double detail = entropy(planes_);
+    return {entropy(places_) + detail + merit, filled / kPixels, detail};
   }
 
  private:

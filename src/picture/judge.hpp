@@ -26,6 +26,8 @@ struct Judge {
   /// How much a thumbnail shows, in nats, and the share of it that the scene fills.
   struct Verdict {
     double information, fill;
+    /// The part of the information that is variety of planes: below 2 for a bare box.
+    double detail;
   };
 
   [[nodiscard]] std::vector<Verdict> operator()(std::span<const Pose> poses, bool cutaway) const;

@@ -12,10 +12,10 @@ namespace {
 /// The share of the sample, at each end, that may lie off the bar.
 constexpr double kOutliers = 0.005;
 
-/// 1, 2 or 5 times a power of ten, which goes from three to eight times into `span`.
+/// 1, 2 or 5 times a power of ten, which goes from four to ten times into `span`.
 double round_step(double span) {
-  const double power = std::pow(10.0, std::floor(std::log10(span / 3)));
-  const double multiple = span / 3 / power;
+  const double power = std::pow(10.0, std::floor(std::log10(span / 4)));
+  const double multiple = span / 4 / power;
   return power * (multiple >= 5 ? 5 : multiple >= 2 ? 2 : 1);
 }
 

@@ -48,19 +48,18 @@ class VtuWriter {
   VtuWriter(OutputFile& file, unsigned threads) : file_(&file), threads_(threads) {}
 
   /// Text is stored as numbers, which filters can select by and which readers other than VTK know.
-  /// Field data such as `object: wall` holds the number of each name.
+  /// The field data says what they stand for.
   void write_names(const Table& fields) const {
-    std::string xml = "<FieldData>\n";
+    // VTK's time to read arrays grows with the square of their number.
+    constexpr std::size_t kMostArrays = 10'000;
+    file_->write("<FieldData>\n");
     for (const Column& column : fields.columns()) {
       const auto* text = std::get_if<Text>(&column.cells);
-      for (std::size_t i = 0; text && i < text->names.size(); ++i) {
-        xml += fmt::format(
-            "<DataArray type=\"UInt32\" Name=\"{}\" NumberOfTuples=\"1\" format=\"ascii\">{}"
-            "</DataArray>\n",
-            as_xml_attribute(column.name + ": " + text->names[i]), i);
-      }
+      if (!text) continue;
+      const std::span<const std::string> names = text->names.view();
+      names.size() <= kMostArrays ? write_each(column.name, names) : write_list(column.name, names);
     }
-    file_->write(xml + "</FieldData>\n");
+    file_->write("</FieldData>\n");
   }
 
   void write_mesh(const Mesh& mesh) const {
@@ -86,6 +85,27 @@ class VtuWriter {
   }
 
  private:
+  /// An array such as `object: wall` for each name, which holds its number.
+  void write_each(const std::string& column, std::span<const std::string> names) const {
+    std::string xml;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      xml += fmt::format(
+          "<DataArray type=\"UInt32\" Name=\"{}\" NumberOfTuples=\"1\" format=\"ascii\">{}"
+          "</DataArray>\n",
+          as_xml_attribute(column + ": " + names[i]), i);
+    }
+    file_->write(xml);
+  }
+
+  /// One array of strings, which only VTK reads.
+  void write_list(const std::string& column, std::span<const std::string> names) const {
+    std::string list;
+    for (const std::string& name : names) append_all(list, name.substr(0, name.find('\0')), '\0');
+    write_array(fmt::format(R"(type="String" Name="{}" NumberOfTuples="{}")",
+                            as_xml_attribute(column + " names"), names.size()),
+                list);
+  }
+
   template <typename Number>
   void write_array(const std::string& name, std::span<const Number> numbers) const {
     write_array(fmt::format(R"(type="{}" Name="{}")", vtk_type<Number>(), as_xml_attribute(name)),

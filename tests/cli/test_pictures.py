@@ -10,7 +10,7 @@ import meshio
 import numpy as np
 import pytest
 from PIL import Image
-from program import PLATES, ROOT, count, error_line, files, run, write_scene
+from program import PLATES, ROOT, count, error_line, files, run, strip_of, write_scene
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkFiltersVerdict import vtkCellSizeFilter
 from vtkmodules.vtkIOPLY import vtkPLYReader
@@ -24,7 +24,7 @@ FAR = np.array([500000.123, 5000000.456, 0])
 def write_polygons(polygons):
     """Each polygon is an object with one of NAMES."""
     lines = []
-    for name, polygon in zip(NAMES, polygons):
+    for name, polygon in zip(NAMES, polygons, strict=True):
         lines += [f"v {x!r} {y!r} {z!r}" for x, y, z in np.asarray(polygon, float).tolist()]
         lines += [f"o {name}", "f " + " ".join(map(str, range(-len(polygon), 0)))]
     write_scene("\n".join(lines) + "\n")
@@ -133,6 +133,16 @@ def test_vtk_reads_the_faces_their_fields_and_their_names():
     numbers = [grid.GetFieldData().GetArray(f"object: {name}").GetValue(0) for name in NAMES]
     assert numbers == cell_array(grid, "object").tolist() == [0, 1, 2, 3]
     xml.etree.ElementTree.parse("x.vtu")
+
+
+def test_very_many_names_go_into_one_array():
+    names = [f"壁 <{i}>" for i in range(10_001)]
+    head, *faces = strip_of(len(names)).split("f ")
+    write_scene(head + "".join(f"o {n}\nf {face}" for n, face in zip(names, faces, strict=True)))
+    count("--rays", 1, "-o", "x.vtu")
+    grid = read_with_vtk(vtkXMLUnstructuredGridReader(), "x.vtu")
+    listed = grid.GetFieldData().GetAbstractArray("object names")
+    assert [listed.GetValue(number) for number in cell_array(grid, "object").tolist()] == names
 
 
 def test_meshio_reads_both_sides_from_a_large_vtu():

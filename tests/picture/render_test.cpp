@@ -103,6 +103,10 @@ TEST_P(Render, LooksIntoAClosedRoom) {
   EXPECT_TRUE(view.cutaway || is_within(view.camera->position, {0, 0, 0}, {5, 4, 2.6}));
 }
 
+TEST_P(Render, CutsAwayAWallOfABareRoom) {
+  EXPECT_TRUE(render(prepare(unit_room()), field_of(unit_room(), one), small("v")).view.cutaway);
+}
+
 TEST_P(Render, StandsInsideARoomWithThickWalls) {
   const Shape house = furnished_room() + cuboid({-0.3, -0.3, -0.3}, {5.3, 4.3, 2.9});
   const View view = render(prepare(house), field_of(house, one), small("v")).view;

@@ -19,8 +19,8 @@ std::vector<double> evenly(double first, double last) {
 
 TEST(Scale, HasRoundEndsAndTicks) {
   EXPECT_THAT(Scale::fitted_to(evenly(3, 97)).ticks(), ElementsAre(0, 20, 40, 60, 80, 100));
-  EXPECT_THAT(Scale::fitted_to(evenly(293.18, 293.52)).ticks(),
-              Pointwise(DoubleEq(), {293.2, 293.3, 293.4, 293.5}));
+  EXPECT_THAT(Scale::fitted_to(evenly(293.08, 293.52)).ticks(),
+              Pointwise(DoubleEq(), {293.1, 293.2, 293.3, 293.4, 293.5}));
 }
 
 TEST(Scale, LeavesOutliersOffTheBar) {
