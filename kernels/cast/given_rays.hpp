@@ -25,7 +25,8 @@ RF_INLINE Vec3d read_row(const Vectors& vectors, std::uint64_t row) {
                            : read(static_cast<const float*>(vectors.data));
 }
 
-RF_INLINE bool is_finite(const Vec3d& v) { return dot(v - v, splat(1.0)) == 0; }
+/// Zero times an infinity or a NaN is a NaN.
+RF_INLINE bool is_finite(const Vec3d& v) { return dot(v, splat(0.0)) == 0; }
 
 struct GivenRays {
   Vectors origins, directions;

@@ -72,7 +72,8 @@ RF_INLINE std::uint32_t settle_tie(const Faces& faces, const FaceRay<float>& ray
     if (place_of(i) == Place::own_border) owned[tie[i].side % 2] = true;
   }
 
-  Array<int, 2> borders{}, own_borders{};
+  Array<int, 2> borders{};
+  Array<int, 2> own_borders{};
   std::uint32_t size = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     const Place place = place_of(i);

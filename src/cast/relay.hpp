@@ -20,7 +20,9 @@ class Relay {
   RF_INLINE void run(std::uint64_t first, std::uint64_t end) {
     StartLine line(scene_.faces, job_.rays, first, end);
     Array<Array<Runner*, kRunners + 1>, 3> memory;
-    Queue at_node{memory[0]}, at_leaf{memory[1]}, done{memory[2]};
+    Queue at_node{memory[0]};
+    Queue at_leaf{memory[1]};
+    Queue done{memory[2]};
     const auto take_next_ray = [&](Runner& runner) {
       if (line.empty()) return;
       line.take(runner.start);
