@@ -43,7 +43,7 @@ void write_png(const Picture& picture, OutputFile& file) {
   png_struct* encoder = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, jump, nullptr);
   png_info* info = png_create_info_struct(encoder);
   std::string png;
-  const bool is_done = info && encode(encoder, info, picture, png);
+  const bool is_done = info != nullptr && encode(encoder, info, picture, png);
   png_destroy_write_struct(&encoder, &info);
   if (!is_done) throw std::bad_alloc();
   file.write(png);
