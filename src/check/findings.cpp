@@ -22,7 +22,7 @@ constexpr std::array kWords{
     Words{"inside_out", "The room's normals all point outward, so its rays escape.",
           "Turn them with --fix, or add --flip to each command if the room is empty."},
     Words{"reversed", "Their backs are turned to the radiation.", "Turn them with --fix."},
-    Words{"hole", "Rays leak out of the room beside these faces.",
+    Words{"hole", "Rays leak out of the room, beside these faces or from them.",
           "Close the gap, unless it is a window."},
     Words{"duplicate", "Each repeats an earlier face, so its area counts twice.",
           "Drop them with --fix."},

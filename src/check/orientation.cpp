@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <numeric>
+#include <utility>
 #include <vector>
 
 #include "check/views.hpp"
@@ -12,7 +12,7 @@ namespace rayface::checking {
 namespace {
 
 /// Each group that is turned may make the case against its neighbours, but seldom for long.
-constexpr int kMaxRounds = 8;
+constexpr int kMaxRounds = 32;
 
 /// How sure it is that a group points the wrong way: 0 unless it is.
 using Rule = std::function<double(std::uint32_t group)>;
@@ -112,16 +112,14 @@ Orientation orient(const Model& model, const Topology& topology, std::span<const
   if (shell.is_room) std::ranges::transform(turned, shell.faces, turned.begin(), std::bit_xor());
 
   Turner parts(topology.parts, pairs, turned);
+  Turner pieces(topology.pieces, pairs, turned);
   for (int round = 0; round < kMaxRounds; ++round) {
     if (skins.apply(is_lit_from_behind(skins.views))) continue;
     // The skins of an object that is inside out as a whole light each other's fronts.
     if (parts.apply(is_lit_from_behind(parts.views))) continue;
-    if (!skins.apply(faces_into_a_solid(skins.views))) break;
-  }
-  // Two things that merely touch along an edge need not agree.
-  if (topology.pieces.size() > topology.skins.size()) {
-    Turner pieces(topology.pieces, pairs, turned);
-    pieces.apply(is_lit_from_behind(pieces.views));
+    if (skins.apply(faces_into_a_solid(skins.views))) continue;
+    // Two things that merely touch along an edge need not agree.
+    if (!pieces.apply(is_lit_from_behind(pieces.views))) break;
   }
   if (!shell.is_room) shell = {find_outward_shell(model, topology.parts, skins.views).faces};
   return {std::move(turned), std::move(shell)};

@@ -52,11 +52,22 @@ bool take_whole_part(std::string_view& text, char decimal_mark, std::string& pla
   return true;
 }
 
+/// Removes the sign, in any of the forms `+1`, `-1`, `1-` and `(1)`, and says whether it is a
+/// minus.
+bool take_sign(std::string_view& cell) {
+  const bool is_bracketed = cell.starts_with('(') && cell.ends_with(')');
+  if (is_bracketed) cell.remove_prefix(1);
+  if (is_bracketed || cell.ends_with('-')) {
+    cell.remove_suffix(1);
+    return true;
+  }
+  return !skip_any(cell, {"+"}) && skip_any(cell, {"-", "\u2212"});
+}
+
 std::optional<double> read_with(char decimal_mark, std::string_view cell) {
   const bool is_percent = cell.ends_with('%');
   if (is_percent) cell = trim(cell.substr(0, cell.size() - 1));
-  std::string plain;
-  if (!skip_any(cell, {"+"}) && skip_any(cell, {"-", "\u2212"})) plain = '-';
+  std::string plain = take_sign(cell) ? "-" : "";
   if (!take_whole_part(cell, decimal_mark, plain)) return std::nullopt;
   if (cell.starts_with(decimal_mark)) {
     plain.append(1, '.').append(cell.substr(1));

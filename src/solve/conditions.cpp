@@ -1,5 +1,7 @@
 #include "solve/conditions.hpp"
 
+#include <unicode/normalizer2.h>
+
 #include <array>
 #include <cmath>
 #include <unordered_map>
@@ -11,7 +13,17 @@
 namespace rayface::solve {
 namespace {
 
-using IndexOfName = std::unordered_map<std::string_view, std::uint32_t>;
+/// Its keys are `composed`.
+using IndexOfName = std::unordered_map<std::string, std::uint32_t>;
+
+/// One program saves `ü` as one character and another as two. Unicode's NFC makes them equal.
+std::string composed(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::string result;
+  icu::StringByteSink sink(&result);
+  icu::Normalizer2::getNFCInstance(status)->normalizeUTF8(0, name, sink, nullptr, status);
+  return result;
+}
 
 struct Naming {
   GroupBy by;
@@ -39,7 +51,7 @@ IndexOfName index_names(std::span<const Condition> conditions) {
   for (std::uint32_t i = 0; i < conditions.size(); ++i) {
     const std::string& name = conditions[i].surface;
     if (const auto fault = find_fault(conditions[i])) throw InputError(*fault);
-    if (!index.emplace(name, i).second) repeated.push_back(name);
+    if (!index.emplace(composed(name), i).second) repeated.push_back(name);
   }
   if (repeated.empty()) return index;
   std::ranges::sort(repeated);
@@ -65,7 +77,7 @@ Match match(const Scene& scene, std::span<const Condition> conditions, const Ind
   std::vector<std::uint32_t> of_surface;
   std::vector<bool> used(conditions.size());
   for (const std::string& name : surfaces.names.view()) {
-    const auto found = index.find(name);
+    const auto found = index.find(composed(name));
     of_surface.push_back(found == index.end() ? kNoCondition : found->second);
     if (found != index.end()) used[found->second] = true;
   }
@@ -98,6 +110,12 @@ Match match(const Scene& scene, std::span<const Condition> conditions, const Ind
     causes.push_back(fmt::format("missing from the conditions: {} {}", match.naming.word,
                                  listing(match.missing)));
   }
+  // The readers spell out bytes that are not UTF-8, such as those of Excel's plain CSV.
+  const auto is_spelt_out = [](const std::string& name) {
+    return name.find("\\x") != std::string::npos;
+  };
+  if (std::ranges::any_of(match.unknown, is_spelt_out))
+    causes.emplace_back("save them as CSV UTF-8");
   if (best.is_whole()) causes.push_back(fmt::format("the names fit --by {}", best.naming.word));
   throw InputError(fmt::to_string(fmt::join(causes, "; ")));
 }

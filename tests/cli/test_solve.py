@@ -144,6 +144,15 @@ def test_conditions_work_as_a_spreadsheet_saves_them():
     assert column(rows_of(*thermal(saved, *FEW)), "temperature") == pytest.approx(expected)
 
 
+def test_names_in_conditions_match_however_their_accents_are_saved():
+    Path("door.obj").write_text("o Tür\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", encoding="utf-8")
+    command = ["thermal", "door.obj", "--conditions", "door.csv", "--ambient", 0, *FEW]
+    Path("door.csv").write_bytes("surface,emissivity,temperature\nTu\u0308r,1,300".encode())
+    assert column(rows_of(*command), "temperature") == [300]
+    Path("door.csv").write_bytes("surface,emissivity,temperature\nTür,1,300".encode("cp1252"))
+    assert "save them as CSV UTF-8" in error_line(*command)
+
+
 def test_bad_conditions_name_their_line():
     line = error_line(*thermal(FURNACE.replace("500,", "500,3"), "-o", "out.csv"))
     assert "conditions.csv:3: surface 'ceiling' has both" in line

@@ -1,23 +1,42 @@
-# A project of its own, because libFuzzer needs Clang and instruments all that it links.
+# A project of its own, because libFuzzer needs Clang. It builds all of rayface with sanitizers.
 cmake_minimum_required(VERSION 3.25)
 project(rayface_fuzz LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-add_compile_options(-O1 -gline-tables-only -ffp-contract=off -D_GLIBCXX_ASSERTIONS
-  -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all)
-add_link_options(-fsanitize=fuzzer,address,undefined)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_BUILD_TYPE Sanitize)
+add_compile_options(-O1 -gline-tables-only -D_GLIBCXX_ASSERTIONS
+  -fsanitize=address,undefined -fno-sanitize-recover=all -fsanitize-address-outline-instrumentation)
+add_link_options(-fsanitize=address,undefined)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
-include(${root}/tools/package/dependencies.cmake)
+set(RAYFACE_CUDA OFF CACHE BOOL "")
+set(RAYFACE_TESTS ON CACHE BOOL "")
+enable_testing()
+add_subdirectory(${root} rayface)
 
-add_library(rayface STATIC)
-target_include_directories(rayface PUBLIC ${root} ${root}/include ${root}/src ${root}/tests)
-target_link_libraries(rayface PUBLIC spdlog::spdlog TBB::tbb)
-add_subdirectory(${root}/src/read read)
-add_subdirectory(${root}/src/polygon polygon)
+# These halve the time to compile.
+target_precompile_headers(rayface PRIVATE
+  <algorithm> <filesystem> <functional> <variant> <spdlog/spdlog.h> <tbb/parallel_for.h>)
+target_precompile_headers(rayface_cli PRIVATE <filesystem> <functional> <spdlog/spdlog.h>)
+target_precompile_headers(rayface_tests PRIVATE <filesystem> <gmock/gmock.h>)
+target_compile_options(rayface_cli PRIVATE -O0)
+target_compile_options(rayface_tests PRIVATE -O0)
+foreach(name IN ITEMS baseline avx2 avx512)
+  if(TARGET rayface_${name})
+    target_compile_options(rayface_${name} PRIVATE -Og)
+  endif()
+endforeach()
 
-foreach(target IN ITEMS fuzz_read fuzz_triangulate)
+# Only what is fuzzed reports its coverage, which would slow the tracer down.
+file(GLOB fuzzed ${root}src/read/*.cpp ${root}src/polygon/*.cpp)
+set_property(SOURCE ${fuzzed} TARGET_DIRECTORY rayface APPEND
+  PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+
+foreach(target IN ITEMS fuzz_read fuzz_sheet fuzz_triangulate)
   add_executable(${target} ${target}.cpp)
-  target_link_libraries(${target} PRIVATE rayface)
+  target_include_directories(${target} PRIVATE ${root}/tests)
+  target_compile_options(${target} PRIVATE -fsanitize=fuzzer)
+  target_link_options(${target} PRIVATE -fsanitize=fuzzer)
+  target_link_libraries(${target} PRIVATE rayface rayface_internals)
 endforeach()

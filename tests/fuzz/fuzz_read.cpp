@@ -1,32 +1,23 @@
-// Any bytes, taken for OBJ, MTL and PLY, give a valid result or a one-line InputError.
+// Any bytes, taken for OBJ, MTL, PLY, View3D and .npy, give a valid result or a one-line
+// InputError.
 
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 
-#include "fuzz/require.hpp"
-#include "rayface/error.hpp"
+#include "fuzz/attempt.hpp"
 #include "read/mtl.hpp"
+#include "read/npy_header.hpp"
 #include "read/numbers.hpp"
 #include "read/obj.hpp"
 #include "read/ply_screen.hpp"
 #include "read/same_mesh.hpp"
+#include "read/vs3.hpp"
 
 namespace rayface::test {
 namespace {
-
-template <typename Parse>
-auto attempt(const Parse& parse) -> std::optional<decltype(parse())> {
-  try {
-    return parse();
-  } catch (const InputError& error) {
-    require(std::string_view(error.what()).find_first_of("\r\n") == std::string_view::npos);
-    return std::nullopt;
-  }
-}
 
 void require_valid(const Mesh& mesh) {
   require(std::all_of(mesh.vertices.begin(), mesh.vertices.end(), read::is_finite));
@@ -50,6 +41,8 @@ void fuzz(std::string_view bytes) {
   }
   attempt([&] { return read::read_mtl(text); });
   attempt([&] { return read::screen_ply(text); });
+  attempt([&] { return read::read_vs3(text); });
+  attempt([&] { return read::read_npy_header("input", bytes); });
 }
 
 }  // namespace

@@ -53,6 +53,8 @@ TEST(Sheet, EveryWayToSaveOneSheetGivesTheSameRows) {
            "y,note,x,name\n1200,\"two\nlines, \"\"quoted\"\"\",0.5,wall\n,5\" pipe,-2,roof\n",
            "Walls, by name;;\n;;\n\n;name;x;y\n;;;\n;wall;0,5;1200\n\n;roof;-2;\n;;;\n",
            "# name,x,y\nwall,0.5,1200\n# one, two, three, four\n#note\nroof,-2,\n",
+           "name,x,y\nwall,0.5,1200\nroof,(2.00),\n",
+           "name,x,y\nwall,0.5,1200\nroof,2-,\n",
            "name,x,y\nwall,0.5,1200\nname,x,y\nroof,-2,\n",
        }) {
     EXPECT_EQ(rows_of(bytes), "wall:0.5:1200 roof:-2:none ") << bytes;
@@ -87,7 +89,7 @@ TEST(Sheet, TheOtherNumbersDecideBetweenAFractionAndThousands) {
 
 TEST(Sheet, RefusesWhatIsNoNumber) {
   for (const std::string cell : {"nan", "inf", "1e999", "1.2.3", "1,23,4", "12 34", "--1", "+-1",
-                                 "3 m", "#DIV/0!", "0x10", "1e", "%", "."}) {
+                                 "3 m", "#DIV/0!", "0x10", "1e", "-", "()", "-1-", "%", "."}) {
     EXPECT_EQ(error_of("name;x;y\na;0.5;1\n\nb;" + cell + ";1\n"),
               "a.csv:4: '" + cell + "' in the column 'x' is not a finite number");
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <string>
+#include <utility>
 
 #include "rayface/surfaces.hpp"
 #include "wording.hpp"
@@ -13,6 +14,8 @@ namespace {
 
 /// Fewer faces enclose nothing.
 constexpr std::size_t kLeastRoomFaces = 4;
+/// More than the odd post or rail that runs into a wall.
+constexpr double kSomeBacks = 0.002;
 /// More than furniture covers of a floor.
 constexpr double kManyBacks = 0.08;
 /// A scene that loses more is taken to be open, and one that loses less to have only rounding
@@ -29,8 +32,9 @@ class RayEnds {
     escaped_ += area * escaped;
     if (area == 0 || backs + escaped < 1 - 1e-6) return;
     ++blind_count_;
-    if (area > largest_blind_area_)
-      std::tie(largest_blind_, largest_blind_area_) = std::pair(surface, area);
+    if (area <= largest_blind_area_) return;
+    largest_blind_ = surface;
+    largest_blind_area_ = area;
   }
 
   template <class Describe>
@@ -38,7 +42,7 @@ class RayEnds {
     if (area_ == 0) return {};
     const double backs = backs_ / area_;
     const double escaped = escaped_ / area_;
-    if (blind_count_ > 0 && backs > kLeastLeak) {
+    if (blind_count_ > 0 && backs > kSomeBacks) {
       const std::string verb = blind_count_ == 1
                                    ? "sees"
                                    : fmt::format("and {} see", counted(blind_count_ - 1, "other"));
@@ -73,7 +77,9 @@ Hint hint_by_face(const Scene& scene, const EndsOf& ends_of) {
   RayEnds ends;
   for (std::size_t row = 0; row < areas.size();) {
     const std::size_t first = row;
-    double area = 0, backs = 0, escaped = 0;
+    double area = 0;
+    double backs = 0;
+    double escaped = 0;
     do {
       const auto [to_backs, to_nothing] = ends_of(row);
       area += areas[row];

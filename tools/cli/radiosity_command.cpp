@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "hints.hpp"
 #include "pictures.hpp"
 #include "rayface/radiosity.hpp"
 #include "solver_options.hpp"
@@ -75,6 +76,7 @@ class RadiosityCommand : public Command {
     });
     solver_.report(session);
     summarise(light.balance);
+    hint_from(scene, light.covered, light.escaped).log();
   }
 
  private:

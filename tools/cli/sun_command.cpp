@@ -4,6 +4,7 @@
 
 #include "commands.hpp"
 #include "common_options.hpp"
+#include "hints.hpp"
 #include "pictures.hpp"
 #include "rayface/error.hpp"
 #include "rayface/sun.hpp"
@@ -89,6 +90,7 @@ class SunCommand : public Command {
           pictures_.wanted() ? sun_table(scene, light, GroupBy::patch) : Table());
     });
     session.report(light.rays, light.launch_stats);
+    hint_from_sky(light.sky_view).log();
     if (!has_sun) return;
     spdlog::info("The sun is up for {:.6g} h over {}; the sunniest face gets {:.6g} h",
                  light.daylight_hours, counted(directions.size(), "direction"),

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "commands.hpp"
+#include "hints.hpp"
 #include "pictures.hpp"
 #include "rayface/thermal.hpp"
 #include "solver_options.hpp"
@@ -88,6 +89,7 @@ class ThermalCommand : public Command {
     solver_.report(session);
     log_size(scene.mesh(), options_.unit);
     summarise(heat, options_.ambient.has_value());
+    hint_from(scene, heat.covered, heat.escaped).log();
   }
 
  private:

@@ -1,0 +1,62 @@
+// Any bytes, taken for CSV, give finite numbers or a one-line InputError. Taken for a name, they
+// come back from the CSV that we write.
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "fuzz/attempt.hpp"
+#include "read/sheet.hpp"
+#include "read/text.hpp"
+#include "write/text.hpp"
+
+namespace rayface::test {
+namespace {
+
+using read::Sheet;
+
+void fuzz_numbers(std::string_view bytes) {
+  const auto read_with = [&](const auto& read_columns) {
+    return attempt([&] {
+      const Sheet sheet("input", bytes, {{"x", "y|height"}, {"name"}});
+      return read_columns(sheet, std::vector{sheet.column("x", {"m"}), sheet.column("y|height")});
+    });
+  };
+  const auto at_once =
+      read_with([](const Sheet& sheet, const auto& columns) { return sheet.numbers(columns, 1); });
+  const auto by_row = read_with([](const Sheet& sheet, const auto& columns) {
+    std::vector<double> values;
+    sheet.for_each_row([&](const Sheet::Row& row) {
+      for (const Sheet::Column& column : columns) values.push_back(row.number(column));
+    });
+    return values;
+  });
+  require(at_once == by_row);
+  require(!at_once || std::ranges::all_of(*at_once, [](double x) { return std::isfinite(x); }));
+}
+
+/// Blanks around a name and line ends within it are not kept, nor is one that starts a comment.
+void fuzz_name(std::string_view bytes) {
+  const std::string name = read::valid_utf8(bytes) + 'z';
+  if (name.front() <= ' ' || name.starts_with("# ") ||
+      name.find_first_of("\r\0", 0, 2) != std::string::npos)
+    return;
+  const std::string csv = "name,x\n" + as_csv_field(name) + ",1\n";
+  const Sheet sheet("input", csv, {{"name", "x"}});
+  sheet.for_each_row(
+      [&](const Sheet::Row& row) { require(row.text(sheet.column("name")) == name); });
+}
+
+}  // namespace
+}  // namespace rayface::test
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  rayface::test::fuzz_numbers(bytes);
+  rayface::test::fuzz_name(bytes);
+  return 0;
+}
