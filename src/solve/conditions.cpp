@@ -147,6 +147,7 @@ std::vector<std::uint32_t> assign_conditions(const Scene& scene,
   const IndexOfName index = index_names(conditions);
   const bool is_free = by == GroupBy::face || by == GroupBy::patch;
   std::vector<Match> matches;
+  matches.reserve(kNamings.size());
   for (const Naming naming : kNamings) matches.push_back(match(scene, conditions, index, naming));
   const Match& best = *std::ranges::min_element(matches, {}, &Match::faults);
   const Match& chosen =

@@ -153,7 +153,8 @@ TEST_P(Light, ProgressCanCancel) {
 }
 
 TEST(LightErrors, NameTheirCause) {
-  const auto solving = [](Mesh mesh, const RadiosityOptions& options = {.exchange = kFewRays}) {
+  const auto solving = [](const Mesh& mesh,
+                          const RadiosityOptions& options = {.exchange = kFewRays}) {
     return [=] { return radiosity(Scene(mesh, {.backend = Backend::cpu}), options); };
   };
   const Rgb grey{0.5, 0.5, 0.5};
