@@ -24,7 +24,7 @@ struct CountOptions {
   std::function<void(std::span<const std::int32_t>)> per_ray{};
   /// With HitMode::all, rays pass through faces and are counted at each. `per_ray` must be empty.
   HitMode hits = HitMode::first;
-  /// The faces that shoot. All faces block and receive.
+  /// The faces that shoot, and that have rows in the per-ray table. All faces block and receive.
   FaceRange faces{};
 };
 

@@ -26,13 +26,15 @@ enum class HitMode {
   all,    ///< Every face that it would pass through.
 };
 
-/// The faces from `first` up to `end`, in steps: one worker's share of a job. Worker k of n takes
-/// `{.first = k, .step = n}`, which spreads the costly parts of a scene over all of them.
+/// The faces from `first` up to `end`, in steps: one worker's part of a job. `faces_of_worker`
+/// deals them out so that the workers finish together.
 struct FaceRange {
   std::uint64_t first = 0;
   /// It may lie past the last face.
   std::uint64_t end = std::numeric_limits<std::uint64_t>::max();
   std::uint64_t step = 1;
+  /// The neighbouring faces that each step takes, from 1 to `step`.
+  std::uint64_t width = 1;
 };
 
 /// The kernel launches that traced a query's rays. All zero on the CPU.

@@ -12,6 +12,7 @@
 #include "rayface/make_mesh.hpp"
 #include "rayface/mesh.hpp"
 #include "rayface/output_file.hpp"
+#include "rayface/parts.hpp"
 #include "rayface/patches.hpp"
 #include "rayface/picture.hpp"
 #include "rayface/query.hpp"

@@ -61,6 +61,8 @@ struct Sunlight {
   /// All that were traced. None is for a face that is turned away from the sun.
   std::uint64_t rays = 0;
   LaunchStats launch_stats;
+  /// The range, as SunOptions had it.
+  FaceRange faces{};
 };
 
 /// Finds how much of each face the sun reaches. A direction below the horizon is night, and sheds

@@ -1,4 +1,4 @@
-target_sources(rayface PRIVATE count.cpp)
+target_sources(rayface PRIVATE count.cpp face_range.cpp parts.cpp)
 if(RAYFACE_CUDA)
   target_sources(rayface PRIVATE cuda_count.cu)
 endif()

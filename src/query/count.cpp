@@ -11,7 +11,8 @@ namespace rayface {
 
 void complete_counts(Counts& counts, std::span<const double> areas, const CountOptions& options) {
   HostExecutor().for_each("complete counts", counts.rays.size(), [&](std::size_t row) {
-    counts.rays[row] = areas[counts.two_sided ? row / 2 : row] > 0 ? options.rays : 0;
+    const std::size_t face = counts.two_sided ? row / 2 : row;
+    counts.rays[row] = areas[face] > 0 && has(options.faces, face) ? options.rays : 0;
     if (options.hits == HitMode::all) return;
     counts.hit_front[row] = counts.rays[row] - counts.hit_back[row] - counts.escaped[row];
   });
@@ -27,6 +28,7 @@ Counts count(const Scene& scene, const CountOptions& options) {
   if (options.per_ray && options.hits == HitMode::all) {
     throw InputError("the per-ray table has room for one hit of each ray, not for all");
   }
+  require_valid(options.faces);
   return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
     return count_hits(shooter, prepared, options);
   });

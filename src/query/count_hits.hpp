@@ -10,6 +10,7 @@
 #include "cast/shoot_through.hpp"
 #include "exec/host_executor.hpp"
 #include "kernels/tally/count_tally.hpp"
+#include "query/face_range.hpp"
 #include "query/shooters.hpp"
 #include "query/volleys.hpp"
 #include "rayface/count.hpp"
@@ -18,7 +19,24 @@
 
 namespace rayface {
 
-/// Traces a volley in pieces, in file order, and hands the table of each piece to `per_ray`.
+/// The faces of a range, out of `count`, as they come in `order` or, if that is null, in the file.
+template <class Executor>
+Buffer<std::uint32_t> choose_faces(Executor& executor, const std::uint32_t* order,
+                                   std::size_t count, const FaceRange& range) {
+  const auto places = executor.template allocate<std::uint32_t>(count + 1);
+  std::uint32_t* const place = places.data();
+  executor.for_each("mark faces", count, [=] RF_SHARED(std::uint32_t i) {
+    place[i] = has(range, order != nullptr ? order[i] : i) ? 1 : 0;
+  });
+  auto chosen = executor.template allocate<std::uint32_t>(sizes_to_starts(executor, place, count));
+  std::uint32_t* const faces = chosen.data();
+  executor.for_each("choose faces", count, [=] RF_SHARED(std::uint32_t i) {
+    if (place[i] != place[i + 1]) faces[place[i]] = order != nullptr ? order[i] : i;
+  });
+  return chosen;
+}
+
+/// Traces a volley in pieces, and hands the table of each piece to `per_ray`.
 template <class Shooter, class Shoot>
 void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
                      const CountOptions& options, Shoot shoot) {
@@ -30,7 +48,6 @@ void shoot_in_pieces(Shooter& shooter, const Volley& whole, CountTally tally,
   tally.table = table.data();
 
   Volley piece = whole;
-  piece.order = nullptr;
   for (piece.first_emitter = 0; piece.first_emitter < whole.emitters;
        piece.first_emitter += height) {
     piece.emitters = std::min(height, whole.emitters - piece.first_emitter);
@@ -100,20 +117,26 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
                          .two_sided = options.two_sided,
                          .table = nullptr,
                          .table_width = 0};
-  const Volley whole{.scene = scene.view(),
-                     .samples = {samples.data(), options.rays, hash(options.seed, 0)},
-                     .order = scene.order.data(),
-                     .two_sided = options.two_sided,
-                     .first_emitter = 0,
-                     .emitters = rows,
-                     .first_ray = 0,
-                     .rays = options.rays};
+  Volley whole{.scene = scene.view(),
+               .samples = {samples.data(), options.rays, hash(options.seed, 0)},
+               .order = options.per_ray ? nullptr : scene.order.data(),
+               .two_sided = options.two_sided,
+               .first_emitter = 0,
+               .emitters = rows,
+               .first_ray = 0,
+               .rays = options.rays};
+  Buffer<std::uint32_t> part;
+  if (!has_all(options.faces, scene.areas.size())) {
+    part = choose_faces(shooter, whole.order, scene.areas.size(), options.faces);
+    whole.order = part.data();
+    whole.emitters = part.size() * (options.two_sided ? 2 : 1);
+  }
   std::uint64_t done = 0;
   const auto shoot = [&](const Volley& volley, const CountTally& into) {
     const std::uint64_t size = volley.emitters * volley.rays;
     const auto report = [&](double share) {
-      const auto part = static_cast<std::uint64_t>(share * static_cast<double>(size));
-      if (options.progress) options.progress(done + part, rows * options.rays);
+      const auto traced = static_cast<std::uint64_t>(share * static_cast<double>(size));
+      if (options.progress) options.progress(done + traced, whole.emitters * whole.rays);
     };
     if (through) {
       shoot_through(shooter, scene, volley, into, counter(4), report);
@@ -122,10 +145,8 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
     }
     done += size;
   };
-  if (options.per_ray) {
-    shoot_in_pieces(shooter, whole, tally, options, shoot);
-  } else {
-    shoot(whole, tally);
+  if (whole.emitters > 0) {
+    options.per_ray ? shoot_in_pieces(shooter, whole, tally, options, shoot) : shoot(whole, tally);
   }
 
   allocation.wait();

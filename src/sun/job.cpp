@@ -8,6 +8,7 @@
 #include <cmath>
 
 #include "kernels/math/morton.hpp"
+#include "query/face_range.hpp"
 #include "rayface/error.hpp"
 #include "sun/directions.hpp"
 
@@ -31,16 +32,6 @@ TregenzaSky tregenza_sky(const Compass& compass) {
     sky.starts[band + 1] = patch;
   }
   return sky;
-}
-
-std::vector<std::uint32_t> faces_in(const FaceRange& range, std::uint64_t face_count) {
-  if (range.step == 0) throw InputError("a range of faces needs a step of at least 1");
-  std::vector<std::uint32_t> faces;
-  const std::uint64_t end = std::min(range.end, face_count);
-  for (std::uint64_t face = range.first; face < end; face += std::min(range.step, end)) {
-    faces.push_back(static_cast<std::uint32_t>(face));
-  }
-  return faces;
 }
 
 /// Puts neighbours in the sky side by side, since their rays take the same way through the tree.

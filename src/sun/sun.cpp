@@ -53,6 +53,7 @@ Sunlight sun(const Scene& scene, std::span<const SunDirection> directions, const
   for (const std::uint32_t face : job.faces) {
     if (scene.areas()[face] > 0) light.rays += options.sky_rays * (options.two_sided ? 2 : 1);
   }
+  light.faces = options.faces;
   return light;
 }
 
