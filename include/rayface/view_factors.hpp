@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,31 @@ namespace rayface {
 
 /// The tightest tolerance. Below it, the rounding of single precision would outweigh the noise.
 inline constexpr double kMinTolerance = 1e-7;
+
+/// A round of rays, for workers to share. A fixed number of rays takes one round, and a tolerance
+/// takes a few, each of which follows from the hits of those before.
+struct FactorRound {
+  std::uint64_t number = 0;
+  /// For each surface. It may be left empty for round 0, which follows from the options alone.
+  std::vector<std::uint64_t> rays{};
+};
+
+/// Where some faces' rays ended in one round. It is plain data, to be stored or sent as it is.
+struct FactorPart {
+  /// A hash of the surfaces, the seed and the round's number.
+  std::uint64_t job = 0;
+  /// The surfaces that this part shot alone, and their hits in compressed rows.
+  std::vector<std::uint32_t> rows;
+  std::vector<std::uint64_t> row_starts;
+  std::vector<std::uint32_t> columns;
+  std::vector<double> hits;
+  std::vector<float> errors;
+  /// Its faces' hits in the surfaces of many rays, whose faces the parts share.
+  std::vector<std::uint64_t> shared_hits;
+  /// As ViewFactorReport has them.
+  std::vector<std::uint64_t> received_back;
+  LaunchStats launch_stats;
+};
 
 struct ViewFactorOptions {
   /// What a surface, and so a row and a column, stands for. By face, it is a patch if there are
@@ -38,6 +64,9 @@ struct ViewFactorOptions {
   std::vector<std::string> from{}, to{};
   /// Under a tolerance, its total grows as the need for rays becomes known.
   Progress progress{};
+  /// If set, shoots each round in place of the scene. It returns `view_factor_part` for ranges that
+  /// hold each face once, in any order. The matrix is the same, bit for bit.
+  std::function<std::vector<FactorPart>(const FactorRound&)> workers{};
 };
 
 /// A view factor for each surface, with its standard error.
@@ -108,8 +137,21 @@ struct ViewFactors {
 
 /// Estimates the view factors between a scene's surfaces. Unless `raw` is set, reciprocity and
 /// closure hold to 1e-9. The matrix depends on the mesh and the options alone, bit for bit.
-/// Throws InputError for an option out of range, or a pattern that matches no surface.
+/// One that is too large for the card is traced there in batches and put together on the host.
+/// Throws InputError for an option out of range, a pattern that matches no surface, or parts that
+/// do not add up to their round. A matrix that cannot fit in memory is refused at the start.
 [[nodiscard]] ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options = {});
+
+/// As `view_factors` for a raw matrix, of any size. It hands `take` one batch of rows after
+/// another, from first to last, each as a matrix whose other rows are empty. It returns all but
+/// the entries.
+ViewFactors stream_view_factors(const Scene& scene, const ViewFactorOptions& options,
+                                const std::function<void(ViewFactors)>& take);
+
+/// Shoots some faces' rays of a round, for ViewFactorOptions::workers. The mesh and the options
+/// must be those of the matrix.
+[[nodiscard]] FactorPart view_factor_part(const Scene& scene, const ViewFactorOptions& options,
+                                          const FaceRange& faces, const FactorRound& round = {});
 
 /// Reads a matrix that `write_npz` wrote, without its `report`. Throws InputError, naming the file,
 /// if it is of another kind or damaged.

@@ -15,6 +15,8 @@ namespace rayface {
 /// Writes `from,to,factor,stderr` for each entry above 0, where `to` may be `<escaped>` or
 /// `<back>`. With two sides, `from_side,to_side` follow.
 void write_csv(const ViewFactors& matrix, OutputFile& file, const CsvOptions& options = {});
+/// Writes the same without the header, for a later batch of `stream_view_factors`.
+void append_csv(const ViewFactors& matrix, OutputFile& file, const CsvOptions& options = {});
 /// How many lines follow the header in that file.
 [[nodiscard]] std::uint64_t csv_row_count(const ViewFactors& matrix);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "factors/factor_rows.hpp"
+#include "factors/footprint.hpp"
 #include "query/shooters.hpp"
 #include "rayface/view_factors.hpp"
 
@@ -14,14 +15,32 @@ inline constexpr std::size_t kCudaBatchCapacity = std::size_t{1} << 26;
 /// Throws InputError for an option that is out of range.
 void validate(const Scene& scene, const ViewFactorOptions& options);
 
-[[nodiscard]] ViewFactors view_factors_on(CpuShooter& shooter, const Mesh& mesh,
-                                          const PreparedScene& scene,
+/// The matrix of a layout's emitters, without its `geometry`.
+[[nodiscard]] ViewFactors view_factors_on(CpuShooter& shooter, const PreparedScene& scene,
+                                          const factors::Layout& layout,
                                           const ViewFactorOptions& options,
                                           std::size_t batch_capacity = kCpuBatchCapacity);
 
-[[nodiscard]] ViewFactors view_factors_on(CudaShooter& shooter, const Mesh& mesh,
-                                          const PreparedScene& scene,
+[[nodiscard]] ViewFactors view_factors_on(CudaShooter& shooter, const PreparedScene& scene,
+                                          const factors::Layout& layout,
                                           const ViewFactorOptions& options);
+
+/// The same in the host's memory, for a scene on any back end. The options must have workers.
+[[nodiscard]] ViewFactors view_factors_on_host(const PreparedScene& scene,
+                                               const factors::Layout& layout,
+                                               const ViewFactorOptions& options,
+                                               const factors::Footprint& footprint);
+
+/// A part without its `job`. The round has each row's rays.
+[[nodiscard]] FactorPart factor_part_on(CpuShooter& shooter, const PreparedScene& scene,
+                                        const factors::Layout& layout,
+                                        const ViewFactorOptions& options, const FaceRange& faces,
+                                        const FactorRound& round);
+
+[[nodiscard]] FactorPart factor_part_on(CudaShooter& shooter, const PreparedScene& scene,
+                                        const factors::Layout& layout,
+                                        const ViewFactorOptions& options, const FaceRange& faces,
+                                        const FactorRound& round);
 
 /// What a solver asks to have traced.
 struct Survey {

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <iterator>
 
 #include "kernels/emit/samples.hpp"
+#include "query/face_range.hpp"
 
 namespace rayface::factors {
 namespace {
@@ -16,10 +18,8 @@ enum class Style {
   cells,
 };
 
-/// Cells take time for each column and replicate, and keys for each ray.
 Style style_for(const Layout& layout, std::uint64_t rays) {
-  constexpr std::uint64_t kFewRays = 4096;
-  if (rays > std::max(kFewRays, std::uint64_t{2} * layout.columns())) return Style::cells;
+  if (rays > most_rays_in_keys(layout)) return Style::cells;
   return layout.by_face() && rays <= kSamplesPerTile ? Style::interleaved_keys : Style::keys;
 }
 
@@ -41,8 +41,9 @@ void spread_by_area(std::span<const Member> members, std::uint64_t rays, std::ui
 
 class Planner {
  public:
-  Planner(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed)
-      : layout_(layout), rays_(rays), seed_(seed) {
+  Planner(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
+          const FaceRange& faces)
+      : layout_(layout), rays_(rays), seed_(seed), faces_(faces) {
     // Pages that are reserved cost nothing, and those of a vector that grows are paid for twice.
     for (auto* list : {&batch_.rows, &batch_.key_starts, &batch_.sides, &batch_.places}) {
       list->reserve(layout.emitters.size() + 1);
@@ -109,6 +110,7 @@ class Planner {
   void plan_apart(std::uint32_t replicate) {
     for (std::size_t i = 0; i < batch_.rows.size(); ++i) {
       const auto give = [&](Side side, std::uint64_t rays) {
+        if (!has(faces_, side / 2)) return;
         for (; rays != 0; rays &= rays - 1) {
           const int power = std::countr_zero(rays);
           by_power_[power].push_back({side, take_place(i, std::uint64_t{1} << power)});
@@ -137,6 +139,7 @@ class Planner {
   const Layout& layout_;
   std::span<const std::uint64_t> rays_;
   std::uint64_t seed_;
+  FaceRange faces_;
   Batch batch_;
   std::vector<std::uint32_t> next_key_;
   std::array<std::vector<Shot>, 64> by_power_;
@@ -144,19 +147,25 @@ class Planner {
 
 }  // namespace
 
+std::uint64_t most_rays_in_keys(const Layout& layout) {
+  constexpr std::uint64_t kFewRays = 4096;
+  return std::max(kFewRays, std::uint64_t{2} * layout.columns());
+}
+
 void for_each_batch(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
-                    std::size_t capacity, const std::function<void(const Batch&)>& run) {
+                    std::size_t capacity, const std::function<void(const Batch&)>& run,
+                    const FaceRange& faces) {
   const auto rays_of = [&](std::uint32_t row) { return rays[row]; };
   std::span<const std::uint32_t> waiting = layout.emitters;
   std::vector<std::uint32_t> sorted;
   if (!std::ranges::is_sorted(waiting, {}, rays_of)) {
-    sorted = layout.emitters;
+    std::ranges::copy_if(waiting, std::back_inserter(sorted), rays_of);
     std::ranges::stable_sort(sorted, {}, rays_of);
     waiting = sorted;
   }
   waiting = {std::ranges::upper_bound(waiting, 0U, {}, rays_of), waiting.end()};
 
-  Planner planner(layout, rays, seed);
+  Planner planner(layout, rays, seed, faces);
   while (!waiting.empty()) run(planner.plan(waiting, capacity));
 }
 

@@ -35,9 +35,14 @@ struct Batch {
   return (rays + kReplicates - 1 - replicate) / kReplicates;
 }
 
+/// A row with more rays counts them in cells, which take time for each column and replicate. Keys
+/// take time for each ray.
+[[nodiscard]] std::uint64_t most_rays_in_keys(const Layout& layout);
+
 /// Plans `rays[row]` rays for each row, in batches of at most `capacity` keys or a quarter as many
-/// cells, or of one row.
+/// cells, or of one row. Only `faces` shoot, which must be all unless every row counts in cells.
 void for_each_batch(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
-                    std::size_t capacity, const std::function<void(const Batch&)>& run);
+                    std::size_t capacity, const std::function<void(const Batch&)>& run,
+                    const FaceRange& faces = {});
 
 }  // namespace rayface::factors

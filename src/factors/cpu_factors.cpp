@@ -1,3 +1,5 @@
+#include <spdlog/spdlog.h>
+
 #include "cpu/cpu_shooter.hpp"
 #include "factors/back_ends.hpp"
 #include "factors/cpu_tally.hpp"
@@ -5,9 +7,29 @@
 
 namespace rayface {
 
-ViewFactors view_factors_on(CpuShooter& shooter, const Mesh& mesh, const PreparedScene& scene,
-                            const ViewFactorOptions& options, std::size_t batch_capacity) {
-  return factors::estimate_view_factors(shooter, mesh, scene, options, batch_capacity);
+ViewFactors view_factors_on(CpuShooter& shooter, const PreparedScene& scene,
+                            const factors::Layout& layout, const ViewFactorOptions& options,
+                            std::size_t batch_capacity) {
+  const factors::Footprint footprint = factors::judge_footprint(
+      shooter, scene, layout, options, fixed_rays(layout, options.rays), batch_capacity);
+  require_room(shooter, footprint, factors::kMakeItSmaller);
+  return estimate_view_factors(shooter, scene, layout, options, batch_capacity);
+}
+
+ViewFactors view_factors_on_host(const PreparedScene& scene, const factors::Layout& layout,
+                                 const ViewFactorOptions& options,
+                                 const factors::Footprint& footprint) {
+  spdlog::debug("{} is too large for the card, and is put together on the host", footprint.name());
+  CpuShooter shooter(instruction_sets().front());
+  require_room(shooter, footprint, factors::kMakeItSmaller);
+  return estimate_view_factors(shooter, scene, layout, options, kCpuBatchCapacity);
+}
+
+FactorPart factor_part_on(CpuShooter& shooter, const PreparedScene& scene,
+                          const factors::Layout& layout, const ViewFactorOptions& options,
+                          const FaceRange& faces, const FactorRound& round) {
+  return factors::RowShooter(shooter, scene, layout, options, kCpuBatchCapacity)
+      .shoot_part(round.rays, round.number, faces);
 }
 
 factors::FactorRows factor_rows_on(CpuShooter& shooter, const PreparedScene& scene,

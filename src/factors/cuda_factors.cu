@@ -1,12 +1,66 @@
 #include "cuda/cuda_shooter.cuh"
 #include "factors/back_ends.hpp"
 #include "factors/estimate.hpp"
+#include "rayface/error.hpp"
 
 namespace rayface {
+namespace {
 
-ViewFactors view_factors_on(CudaShooter& shooter, const Mesh& mesh, const PreparedScene& scene,
-                            const ViewFactorOptions& options) {
-  return factors::estimate_view_factors(shooter, mesh, scene, options, kCudaBatchCapacity);
+/// The card is the host's one worker, and holds only a batch at a time.
+ViewFactors by_way_of_host(CudaShooter& shooter, const PreparedScene& scene,
+                           const factors::Layout& layout, const ViewFactorOptions& options,
+                           const factors::Footprint& footprint) {
+  std::uint64_t rays_before = 0;
+  ViewFactorOptions on_card = options;
+  on_card.progress = [&](std::uint64_t done, std::uint64_t total) {
+    if (options.progress) options.progress(rays_before + done, rays_before + total);
+  };
+  ViewFactorOptions on_host = options;
+  on_host.workers = [&](const FactorRound& round) {
+    std::vector<FactorPart> parts;
+    parts.push_back(factor_part_on(shooter, scene, layout, on_card, {}, round));
+    rays_before = std::reduce(round.rays.begin(), round.rays.end(), rays_before);
+    return parts;
+  };
+  ViewFactors matrix = view_factors_on_host(scene, layout, on_host, footprint);
+  matrix.report.launch_stats = shooter.launch_stats();
+  return matrix;
+}
+
+}  // namespace
+
+ViewFactors view_factors_on(CudaShooter& shooter, const PreparedScene& scene,
+                            const factors::Layout& layout, const ViewFactorOptions& options) {
+  const factors::Footprint footprint = factors::judge_footprint(
+      shooter, scene, layout, options, fixed_rays(layout, options.rays), kCudaBatchCapacity);
+  const auto on_card = [&] {
+    factors::require_indexable(footprint.entries, footprint.rows);
+    require_host_memory(footprint.result_bytes(), footprint.name(), factors::kMakeItSmaller);
+    return estimate_view_factors(shooter, scene, layout, options, kCudaBatchCapacity);
+  };
+  if (options.workers) {
+    // The caller's workers cannot be asked to start again, so the card must have room to spare.
+    const bool fits = 2 * footprint.working_bytes() < shooter.memory_left();
+    return fits ? on_card() : view_factors_on_host(scene, layout, options, footprint);
+  }
+  try {
+    // The footprint is rough and the card is far faster, so it gets the benefit of the doubt.
+    const std::uint64_t least_bytes = footprint.working_bytes() / 4 * 3;
+    if (least_bytes < kSmallNeed || least_bytes < shooter.memory_left()) return on_card();
+  } catch (const DeviceMemoryError&) {
+    // What it took is free again.
+  }
+  return by_way_of_host(shooter, scene, layout, options, footprint);
+}
+
+FactorPart factor_part_on(CudaShooter& shooter, const PreparedScene& scene,
+                          const factors::Layout& layout, const ViewFactorOptions& options,
+                          const FaceRange& faces, const FactorRound& round) {
+  // A card that is nearly full takes smaller batches.
+  constexpr std::size_t kBytesPerKey = 64;
+  const std::size_t capacity = std::min(kCudaBatchCapacity, shooter.memory_left() / kBytesPerKey);
+  return factors::RowShooter(shooter, scene, layout, options, capacity)
+      .shoot_part(round.rays, round.number, faces);
 }
 
 factors::FactorRows factor_rows_on(CudaShooter& shooter, const PreparedScene& scene,

@@ -2,11 +2,13 @@
 // those become factors. query/shooters.hpp says what a shooter is.
 #pragma once
 
+#include "exec/room.hpp"
 #include "factors/back_ends.hpp"
 #include "factors/balance.hpp"
 #include "factors/budget.hpp"
 #include "factors/demand.hpp"
 #include "factors/factor_rows.hpp"
+#include "factors/footprint.hpp"
 #include "factors/lap_timer.hpp"
 #include "factors/pool.hpp"
 #include "factors/row_shooter.hpp"
@@ -55,8 +57,38 @@ Hits shoot_rows(Shooter& shooter, const PreparedScene& scene, const Layout& layo
   }
   hits.received_back = rows.take_received_back();
   report.rays = rows.rays();
-  report.launch_stats = shooter.launch_stats();
+  report.launch_stats = rows.launch_stats();
   return hits;
+}
+
+/// What `shoot_rows` will make of these `rays`. Most rows have far fewer entries than they could,
+/// so a few are shot to find out, unless even the most would fit with ease.
+template <class Shooter>
+Footprint judge_footprint(Shooter& shooter, const PreparedScene& scene, const Layout& layout,
+                          const ViewFactorOptions& options, std::vector<std::uint64_t> rays,
+                          std::size_t batch_capacity) {
+  rays = least_rays(layout, options, std::move(rays));
+  Footprint footprint{most_entries(layout, rays), layout.size(), options.raw};
+  const std::uint64_t most_bytes = footprint.working_bytes();
+  if (most_bytes < kSmallNeed) return footprint;
+  if (most_bytes > std::min(shooter.memory_left(), host_memory_left()) / 2 ||
+      footprint.entries > UINT32_MAX / 2) {
+    const std::vector<std::uint64_t> sample = sample_of(layout, rays);
+    const ViewFactorOptions alone{.seed = options.seed};
+    const Matrix hits = RowShooter(shooter, scene, layout, alone, batch_capacity).shoot(sample);
+    const double share =
+        static_cast<double>(hits.entries.size()) /
+        static_cast<double>(std::max<std::uint64_t>(most_entries(layout, sample), 1));
+    footprint.entries = static_cast<std::uint64_t>(share * static_cast<double>(footprint.entries));
+  }
+  return footprint;
+}
+
+/// Refuses a matrix that an executor cannot make.
+template <class Executor>
+void require_room(Executor& executor, const Footprint& footprint, const char* advice) {
+  executor.require_memory(footprint.working_bytes(), footprint.name(), advice);
+  require_indexable(footprint.entries, footprint.rows);
 }
 
 /// Uses up the matrix of `hits`.
@@ -94,12 +126,12 @@ void fetch(Executor& executor, FactorRows rows, ViewFactors& result) {
 
 /// `batch_capacity` trades memory against overhead, and does not change the result.
 template <class Shooter>
-ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const PreparedScene& scene,
-                                  const ViewFactorOptions& options, std::size_t batch_capacity) {
+ViewFactors estimate_view_factors(Shooter& shooter, const PreparedScene& scene,
+                                  const Layout& layout, const ViewFactorOptions& options,
+                                  std::size_t batch_capacity) {
   LapTimer timer;
   ViewFactors result;
   ViewFactorReport& report = result.report;
-  Layout layout = make_layout(mesh, scene.areas, download(shooter, scene.order), options);
   Hits hits = shoot_rows(shooter, scene, layout, options, fixed_rays(layout, options.rays),
                          batch_capacity, report);
   static_cast<void>(read_back(shooter, hits.matrix.starts.data()));  // Waits for the last step.
@@ -110,7 +142,7 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
   report.balance_seconds = timer.lap();
 
   result.two_sided = options.two_sided;
-  result.names = std::move(layout.names);
+  result.names = layout.names;
   result.areas.assign(layout.areas.view().begin(), layout.areas.view().end());
   result.rays = std::move(hits.rays);
   fetch(shooter, std::move(rows), result);
@@ -123,6 +155,10 @@ ViewFactors estimate_view_factors(Shooter& shooter, const Mesh& mesh, const Prep
 template <class Shooter>
 FactorRows estimate_factor_rows(Shooter& shooter, const PreparedScene& scene, const Survey& survey,
                                 std::size_t batch_capacity, ViewFactorReport& report) {
+  require_room(
+      shooter,
+      judge_footprint(shooter, scene, survey.layout, survey.options, survey.rays, batch_capacity),
+      kSolveSmaller);
   Hits hits = shoot_rows(shooter, scene, survey.layout, survey.options, survey.rays, batch_capacity,
                          report);
   return hits_to_factors(shooter, hits, survey.layout, Correction::quick, report);

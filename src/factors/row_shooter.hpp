@@ -8,7 +8,10 @@
 #include "factors/compress_cells.hpp"
 #include "factors/compress_keys.hpp"
 #include "factors/interleaved_table.hpp"
+#include "factors/part_plan.hpp"
+#include "factors/part_transfer.hpp"
 #include "factors/stack.hpp"
+#include "query/face_range.hpp"
 #include "query/volleys.hpp"
 #include "sampling/sample_table.hpp"
 #include "scene/prepared.hpp"
@@ -30,39 +33,93 @@ class RowShooter {
         column_of_side_(shooter.share(std::span(layout.column_of_side))),
         received_back_(zeros<std::uint64_t>(shooter, scene.areas.size())) {}
 
-  /// Shoots `rays[row]` rays from each row. They are independent of all earlier rounds.
+  /// Shoots `rays[row]` rays from each row, or has the options' workers do so. They are
+  /// independent of all earlier rounds.
   Matrix shoot(std::span<const std::uint64_t> rays) {
     planned_ = std::reduce(rays.begin(), rays.end(), done_);
-    std::vector<Piece> pieces;
-    for_each_batch(layout_, rays, hash(options_.seed, rounds_++), capacity_,
-                   [&](const Batch& batch) {
-                     pieces.push_back({upload(shooter_, batch.rows), tally(batch)});
-                   });
-    return stack(shooter_, std::move(pieces), layout_.size());
+    const std::uint64_t round = rounds_++;
+    return stack(shooter_, options_.workers ? ask_workers(rays, round) : shoot_pieces(rays, round),
+                 layout_.size());
+  }
+
+  /// Shoots some faces' rays of a round. The shooter's memory holds one batch at a time.
+  FactorPart shoot_part(std::span<const std::uint64_t> rays, std::uint64_t round,
+                        const FaceRange& faces) {
+    const PartPlan plan(layout_, rays, faces);
+    planned_ = std::reduce(plan.alone.begin(), plan.alone.end(), done_);
+    const auto add_to_plan = [&](const Batch& batch) {
+      for (const Salvo& salvo : batch.salvos) planned_ += salvo.emitters * salvo.rays;
+    };
+    plan_batches(plan.shared, round, add_to_plan, faces);
+
+    FactorPart part;
+    part.row_starts = {0};
+    plan_batches(plan.alone, round, [&](const Batch& batch) {
+      append_rows(shooter_, batch.rows, tally(batch), part);
+    });
+    part.shared_hits.resize(plan.shared_size());
+    const auto count = [&](const Batch& batch) { count_shared(batch, plan, part.shared_hits); };
+    plan_batches(plan.shared, round, count, faces);
+    part.received_back = download(shooter_, received_back_);
+    part.launch_stats = shooter_.launch_stats();
+    return part;
   }
 
   /// The rays of all rounds.
   [[nodiscard]] std::uint64_t rays() const { return done_; }
+  [[nodiscard]] LaunchStats launch_stats() const {
+    return options_.workers ? workers_launches_ : shooter_.launch_stats();
+  }
   /// As FactorTally has it. Call it once, last.
   [[nodiscard]] Buffer<std::uint64_t> take_received_back() { return std::move(received_back_); }
 
  private:
   /// A batch's emitters, and its keys or cells, in the executor's memory.
   struct Target {
-    const Side* sides;
-    const std::uint32_t* places;
+    Buffer<const Side> sides;
+    Buffer<const std::uint32_t> places;
     std::uint32_t* keys = nullptr;
     std::uint64_t* cells = nullptr;
   };
 
-  Matrix tally(const Batch& batch) {
-    const auto sides = shooter_.share(std::span(batch.sides));
-    const auto places = shooter_.share(std::span(batch.places));
-    const Target target{sides.data(), places.data()};
-    return batch.key_starts.empty() ? tally_cells(batch, target) : tally_keys(batch, target);
+  void plan_batches(std::span<const std::uint64_t> rays, std::uint64_t round,
+                    const std::function<void(const Batch&)>& run, const FaceRange& faces = {}) {
+    for_each_batch(layout_, rays, hash(options_.seed, round), capacity_, run, faces);
   }
 
-  Matrix tally_keys(const Batch& batch, Target target) {
+  std::vector<Piece> shoot_pieces(std::span<const std::uint64_t> rays, std::uint64_t round) {
+    std::vector<Piece> pieces;
+    plan_batches(rays, round, [&](const Batch& batch) {
+      pieces.push_back({upload(shooter_, batch.rows), tally(batch)});
+    });
+    return pieces;
+  }
+
+  std::vector<Piece> ask_workers(std::span<const std::uint64_t> rays, std::uint64_t round) {
+    std::vector<FactorPart> parts = options_.workers({round, {rays.begin(), rays.end()}});
+    join_parts(parts, layout_, received_back_.size(), rays);
+    std::vector<Piece> pieces;
+    for (FactorPart& part : parts) {
+      pieces.push_back(upload_rows(shooter_, part));
+      add_counters(shooter_, part.received_back, received_back_.data());
+      add_launches(workers_launches_, part.launch_stats);
+      part = {};
+    }
+    done_ = planned_;
+    if (options_.progress) options_.progress(done_, planned_);
+    return pieces;
+  }
+
+  Target share_emitters(const Batch& batch) {
+    return {shooter_.share(std::span(batch.sides)), shooter_.share(std::span(batch.places))};
+  }
+
+  Matrix tally(const Batch& batch) {
+    return batch.key_starts.empty() ? tally_cells(batch) : tally_keys(batch);
+  }
+
+  Matrix tally_keys(const Batch& batch) {
+    Target target = share_emitters(batch);
     const std::span starts(batch.key_starts);
     const auto shared_starts = shooter_.share(starts);
     const auto keys = shooter_.template allocate<std::uint32_t>(starts.back());
@@ -74,31 +131,50 @@ class RowShooter {
                                     layout_.columns() * kReplicates});
   }
 
-  Matrix tally_cells(const Batch& batch, Target target) {
+  Matrix tally_cells(const Batch& batch) {
+    const auto moments = zeros<Moments>(shooter_, batch.rows.size() * layout_.columns());
+    for_each_replicate(batch, [&](std::uint32_t /*replicate*/, std::uint64_t* cells) {
+      fold_cells(shooter_, cells, moments);
+    });
+    return compress_cells(shooter_, moments, layout_.columns());
+  }
+
+  void count_shared(const Batch& batch, const PartPlan& plan, std::span<std::uint64_t> counts) {
+    for_each_replicate(batch, [&](std::uint32_t replicate, std::uint64_t* cells) {
+      for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+        shooter_.copy(cells + i * plan.columns, plan.columns,
+                      &counts[plan.place_of(batch.rows[i], replicate)]);
+      }
+      fill(shooter_, cells, batch.rows.size() * plan.columns, std::uint64_t{0});
+    });
+  }
+
+  /// Counts one replicate after another in cells, which `empty(replicate, cells)` must leave at 0.
+  template <class Empty>
+  void for_each_replicate(const Batch& batch, Empty empty) {
+    Target target = share_emitters(batch);
     const auto cells = zeros<std::uint64_t>(shooter_, batch.rows.size() * layout_.columns());
-    const auto moments = zeros<Moments>(shooter_, cells.size());
     target.cells = cells.data();
     for (auto salvo = batch.salvos.begin(); salvo != batch.salvos.end(); ++salvo) {
       fire(*salvo, target);
       if (salvo + 1 == batch.salvos.end() || salvo[1].replicate != salvo->replicate) {
-        fold_cells(shooter_, cells.data(), moments);
+        empty(salvo->replicate, cells.data());
       }
     }
-    return compress_cells(shooter_, moments, layout_.columns());
   }
 
   void fire(const Salvo& salvo, const Target& target) {
     Volley volley{};
     volley.scene = scene_.view();
     volley.samples = {sample_table(salvo), salvo.rays, salvo.seed};
-    volley.sides = target.sides + salvo.first_emitter;
+    volley.sides = target.sides.data() + salvo.first_emitter;
     volley.emitters = salvo.emitters;
     volley.rays = salvo.rays;
     const FactorTally tally{column_of_side_.size() > 0 ? column_of_side_.data() : nullptr,
                             layout_.size(),
                             layout_.two_sided,
                             received_back_.data(),
-                            target.places + salvo.first_emitter,
+                            target.places.data() + salvo.first_emitter,
                             target.keys,
                             target.cells,
                             salvo.replicate};
@@ -131,6 +207,7 @@ class RowShooter {
   Buffer<const std::uint32_t> column_of_side_;
   Buffer<std::uint64_t> received_back_;
   std::vector<Buffer<Sample>> plain_tables_, interleaved_tables_;
+  LaunchStats workers_launches_;
   std::uint64_t rounds_ = 0, done_ = 0, planned_ = 0;
 };
 

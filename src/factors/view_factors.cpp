@@ -4,22 +4,76 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
 #include "factors/back_ends.hpp"
 #include "factors/balance.hpp"
+#include "factors/budget.hpp"
 #include "factors/fit.hpp"
+#include "factors/part_plan.hpp"
+#include "factors/stream.hpp"
+#include "query/face_range.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {
+namespace {
+
+factors::Layout layout_of(const Scene& scene, const ViewFactorOptions& options) {
+  validate(scene, options);
+  return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
+    return factors::make_layout(scene.mesh(), prepared.areas, face_order(shooter, prepared),
+                                options);
+  });
+}
+
+std::uint64_t geometry_of(const Scene& scene) {
+  return with_threads(scene.options().threads, [&] { return factors::fingerprint(scene); });
+}
+
+/// Has the workers' parts refused unless they are of this job.
+ViewFactorOptions checking_parts(ViewFactorOptions options, const factors::Layout& layout,
+                                 std::uint64_t geometry) {
+  if (!options.workers) return options;
+  options.workers = [=, &layout](const FactorRound& round) {
+    std::vector<FactorPart> parts = options.workers(round);
+    const std::uint64_t job = job_of(layout, geometry, options.seed, round.number);
+    if (std::ranges::all_of(parts, [&](const auto& part) { return part.job == job; })) return parts;
+    throw InputError("a part is of another mesh, other options or another round");
+  };
+  return options;
+}
+
+ViewFactors matrix_of(const Scene& scene, const factors::Layout& layout,
+                      const ViewFactorOptions& options, std::uint64_t geometry) {
+  ViewFactors matrix = run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
+    return view_factors_on(shooter, prepared, layout, checking_parts(options, layout, geometry));
+  });
+  matrix.geometry = geometry;
+  return matrix;
+}
+
+/// Fills in the rays of a first round that has none, and checks those of any other.
+FactorRound completed(FactorRound round, const factors::Layout& layout,
+                      const ViewFactorOptions& options) {
+  if (round.number == 0 && round.rays.empty()) {
+    round.rays = options.rays > 0 ? fixed_rays(layout, options.rays)
+                                  : factors::Budget(layout, options, {}).trial();
+  }
+  if (round.rays.size() != layout.size() ||
+      std::accumulate(round.rays.begin(), round.rays.end(), 0.0) > static_cast<double>(kMaxRays)) {
+    throw InputError("the round is of another mesh or other options");
+  }
+  return round;
+}
+
+}  // namespace
 
 void factors::require_indexable(std::uint64_t entries, std::uint64_t rows) {
   // Each row may yet gain a diagonal entry.
   const std::uint64_t limit = std::numeric_limits<std::uint32_t>::max() - rows - 1;
   if (entries <= limit) return;
-  throw InputError(fmt::format(
-      "the matrix has more than {} entries: use fewer rays, or group or choose the surfaces",
-      limit));
+  throw InputError(fmt::format("the matrix has more than {} entries; {}", limit, kMakeItSmaller));
 }
 
 void factors::log_misclosure(double gap, int steps_left) {
@@ -54,12 +108,31 @@ void validate(const Scene& scene, const ViewFactorOptions& options) {
 }
 
 ViewFactors view_factors(const Scene& scene, const ViewFactorOptions& options) {
-  validate(scene, options);
-  return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
-    ViewFactors matrix = view_factors_on(shooter, scene.mesh(), prepared, options);
-    matrix.geometry = factors::fingerprint(scene);
-    return matrix;
+  return matrix_of(scene, layout_of(scene, options), options, geometry_of(scene));
+}
+
+ViewFactors stream_view_factors(const Scene& scene, const ViewFactorOptions& options,
+                                const std::function<void(ViewFactors)>& take) {
+  if (!options.raw) throw InputError("only a raw matrix can be made a few rows at a time");
+  factors::Layout layout = layout_of(scene, options);
+  const std::uint64_t batch_entries = usual_batch_entries(layout);
+  const std::uint64_t geometry = geometry_of(scene);
+  const auto make_rows = [&](const factors::Layout& rows, const ViewFactorOptions& told) {
+    return matrix_of(scene, rows, told, geometry);
+  };
+  return stream_rows(std::move(layout), options, batch_entries, make_rows, take);
+}
+
+FactorPart view_factor_part(const Scene& scene, const ViewFactorOptions& options,
+                            const FaceRange& faces, const FactorRound& round) {
+  require_valid(faces);
+  const factors::Layout layout = layout_of(scene, options);
+  FactorPart part = run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
+    return factor_part_on(shooter, prepared, layout, options, faces,
+                          completed(round, layout, options));
   });
+  part.job = job_of(layout, geometry_of(scene), options.seed, round.number);
+  return part;
 }
 
 }  // namespace rayface

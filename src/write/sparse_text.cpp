@@ -43,18 +43,18 @@ std::string surface_field(const std::string& name) {
 
 class CsvLines {
  public:
-  explicit CsvLines(const ViewFactors& matrix) : matrix_(matrix), fields_(matrix.size()) {
-    for (std::size_t i = 0; i < fields_.size(); ++i) fields_[i] = surface_field(matrix.name(i));
+  explicit CsvLines(const ViewFactors& matrix) : matrix_(matrix), fields_(matrix.names.size()) {
+    std::ranges::transform(matrix.names, fields_.begin(), surface_field);
   }
 
   /// A row's entries come first, then what escaped, then what met a back.
   void append_line(std::string& csv, std::size_t row, std::size_t place) const {
     const std::size_t entry = matrix_.row_starts[row] + place;
     const std::size_t end = matrix_.row_starts[row + 1];
-    append_all(csv, fields_[row], ',');
+    append_surface(csv, row);
     if (entry < end) {
-      append_all(csv, fields_[matrix_.columns[entry]], ',', matrix_.factors[entry], ',',
-                 matrix_.errors[entry]);
+      append_surface(csv, matrix_.columns[entry]);
+      append_all(csv, matrix_.factors[entry], ',', matrix_.errors[entry]);
     } else {
       const bool escaped = entry == end && matrix_.escaped.factors[row] > 0;
       const FactorColumn& sink = escaped ? matrix_.escaped : matrix_.back;
@@ -70,6 +70,11 @@ class CsvLines {
  private:
   static std::string_view side(std::size_t surface) { return surface % 2 == 0 ? "front" : "back"; }
 
+  void append_surface(std::string& csv, std::size_t surface) const {
+    const std::size_t number = matrix_.two_sided ? surface / 2 : surface;
+    fields_.empty() ? append_all(csv, number, ',') : append_all(csv, fields_[number], ',');
+  }
+
   const ViewFactors& matrix_;
   std::vector<std::string> fields_;
 };
@@ -81,6 +86,10 @@ std::uint64_t csv_row_count(const ViewFactors& matrix) { return line_starts(matr
 void write_csv(const ViewFactors& matrix, OutputFile& file, const CsvOptions& options) {
   file.write(matrix.two_sided ? "from,to,factor,stderr,from_side,to_side\n"
                               : "from,to,factor,stderr\n");
+  append_csv(matrix, file, options);
+}
+
+void append_csv(const ViewFactors& matrix, OutputFile& file, const CsvOptions& options) {
   const std::vector<std::uint64_t> starts = line_starts(matrix);
   const CsvLines lines(matrix);
   const auto format = [&](std::size_t begin, std::size_t end, std::string& csv) {
