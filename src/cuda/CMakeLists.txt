@@ -4,7 +4,7 @@ if(NOT RAYFACE_CUDA)
 endif()
 
 target_sources(rayface PRIVATE
-  callers_memory.cpp cuda_executor.cu cuda_shooter.cu cuda_tracer.cu devices.cpp launcher.cpp memory_pool.cpp runtime.cpp
+  callers_memory.cpp card_scope.cpp cuda_executor.cu cuda_shooter.cu cuda_tracer.cu devices.cpp launcher.cpp memory_pool.cpp runtime.cpp
   start_device.cpp)
 target_link_libraries(rayface_internals INTERFACE CUDA::cudart_static)
 target_compile_definitions(rayface_internals INTERFACE RAYFACE_WITH_CUDA)

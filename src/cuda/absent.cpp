@@ -1,13 +1,13 @@
 // Takes the place of this folder in a build without the CUDA toolkit.
 #include "rayface/devices.hpp"
-#include "rayface/error.hpp"
+#include "scene/no_card.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {
 namespace {
 
 [[noreturn]] void refuse() {
-  throw DeviceError("CUDA cannot be used: rayface was built without the CUDA toolkit");
+  throw NoCardError("CUDA cannot be used: rayface was built without the CUDA toolkit");
 }
 
 }  // namespace

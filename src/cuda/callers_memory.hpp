@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 
+#include "cuda/card_scope.hpp"
 #include "cuda/launcher.hpp"
 #include "exec/buffer.hpp"
 #include "rayface/cast.hpp"
@@ -12,10 +13,15 @@ namespace rayface {
 /// Memory outside any pool. Freeing it waits for the card, so the caller's kernels may still read
 /// it.
 template <class T>
-Buffer<T> allocate_apart(const Launcher& /*on its card*/, std::size_t count) {
+Buffer<T> allocate_apart(const Launcher& launcher, std::size_t count) {
+  // The result may be dropped on any thread, long after the query.
+  const auto release = [context = context_of(launcher.device())](T* items) {
+    const CardScope scope(context);
+    static_cast<void>(cudaFree(items));
+  };
   void* data = nullptr;
   check(cudaMalloc(&data, std::max<std::size_t>(count, 1) * sizeof(T)), "allocate a result");
-  return {static_cast<T*>(data), count, [](T* items) { static_cast<void>(cudaFree(items)); }};
+  return {static_cast<T*>(data), count, release};
 }
 
 /// Throws InputError unless each array is null or on the launcher's card. A kernel that followed

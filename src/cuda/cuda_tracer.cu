@@ -1,4 +1,8 @@
+#include <optional>
+
+#include "cuda/card_scope.hpp"
 #include "cuda/cuda_shooter.cuh"
+#include "rayface/error.hpp"
 #include "scene/prepare.hpp"
 #include "scene/tracer.hpp"
 
@@ -9,6 +13,8 @@ class CudaTracer final : public Tracer {
  public:
   CudaTracer(const TriangulatedMesh& input, const SceneOptions& options)
       : device_(usable_device(options.device)),
+        context_(context_of(device_)),
+        members_scope_(std::in_place, context_),
         pool_(device_),
         executor_(device_, pool_),
         scene_(prepare(executor_, input, options)) {
@@ -16,7 +22,10 @@ class CudaTracer final : public Tracer {
     constexpr std::size_t kQueryBytes = 100'000'000;
     executor_.synchronize();
     pool_.trim(scene_.bytes() + kQueryBytes);
+    members_scope_.reset();
   }
+
+  ~CudaTracer() override { members_scope_.emplace(context_); }
 
   [[nodiscard]] Backend backend() const override { return Backend::cuda; }
   [[nodiscard]] std::string device_name() const override { return device_.name; }
@@ -24,19 +33,36 @@ class CudaTracer final : public Tracer {
 
   /// The pool keeps the builder's scratch and the old scene's memory, for the next time.
   void replace(const TriangulatedMesh& input, const SceneOptions& options) override {
-    select_device(device_);
-    PreparedScene next = prepare(executor_, input, options);
-    executor_.synchronize();
-    scene_ = std::move(next);
+    const CardScope scope(context_);
+    freeing_on_shortage(executor_, [&] {
+      PreparedScene next = prepare(executor_, input, options);
+      executor_.synchronize();
+      scene_ = std::move(next);
+    });
   }
 
   void lend_shooter(const std::function<void(AnyShooter)>& use) const override {
+    const CardScope scope(context_);
     CudaShooter shooter(device_, pool_);
-    use(&shooter);
+    freeing_on_shortage(shooter, [&] { use(&shooter); });
   }
 
  private:
+  /// A job that has filled the card and failed must not leave it full.
+  void freeing_on_shortage(Launcher& launcher, const std::function<void()>& job) const {
+    try {
+      job();
+    } catch (const DeviceMemoryError&) {
+      launcher.synchronize();
+      pool_.trim(0);
+      throw;
+    }
+  }
+
   Device device_;
+  CUcontext context_;
+  /// Keeps the card current while the members below are made and destroyed.
+  std::optional<CardScope> members_scope_;
   MemoryPool pool_;
   /// Holds the stream in which the scene's buffers are freed.
   CudaExecutor executor_;

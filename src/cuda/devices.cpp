@@ -4,6 +4,7 @@
 
 #include "cuda/runtime.hpp"
 #include "rayface/error.hpp"
+#include "scene/no_card.hpp"
 
 namespace rayface {
 namespace {
@@ -13,26 +14,31 @@ std::string version_text(int version) {
 }
 
 /// A missing driver and an old one give the same status. The driver's version tells them apart.
-std::string why_no_devices(cudaError_t status) {
-  std::string cause = take_error(status);
+[[noreturn]] void say_why_no_devices(cudaError_t status) {
+  const std::string start = "CUDA cannot be used: ";
+  const std::string cause = take_error(status);
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) {
-    return "no NVIDIA driver is installed";
+    throw NoCardError(fmt::format(
+        "{}no NVIDIA driver is installed; install one for CUDA {}, or use the CPU back end", start,
+        CUDART_VERSION / 1000));
   }
   if (status == cudaErrorInsufficientDriver) {
-    return fmt::format("the NVIDIA driver supports CUDA {}, and this build needs {}; update it",
-                       version_text(driver), version_text(CUDART_VERSION));
+    throw DeviceError(fmt::format(
+        "{}the NVIDIA driver supports CUDA {}, and this build needs {}; update it, or use the CPU "
+        "back end",
+        start, version_text(driver), version_text(CUDART_VERSION)));
   }
   if (status == cudaErrorNoDevice) {
-    return "the NVIDIA driver finds no card; check CUDA_VISIBLE_DEVICES";
+    throw NoCardError(start + "the NVIDIA driver finds no card; check CUDA_VISIBLE_DEVICES");
   }
-  return cause;
+  throw DeviceError(start + cause);
 }
 
 int device_count() {
   int count = 0;
   const cudaError_t status = cudaGetDeviceCount(&count);
-  if (status != cudaSuccess) throw DeviceError("CUDA cannot be used: " + why_no_devices(status));
+  if (status != cudaSuccess) say_why_no_devices(status);
   return count;
 }
 
@@ -79,7 +85,8 @@ Device usable_device(int index) {
   }
   Device device = describe(index);
   if (!device.problem.empty()) {
-    throw DeviceError(fmt::format("{} cannot be used: {}", device.name, device.problem));
+    throw DeviceError(fmt::format("{} cannot be used: {}; take another card, or the CPU back end",
+                                  device.name, device.problem));
   }
   return device;
 }

@@ -9,7 +9,6 @@
 namespace rayface {
 
 Launcher::Launcher(Device device) : device_(std::move(device)) {
-  select_device(device_);
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
   stream_.reset(stream);

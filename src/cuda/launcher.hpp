@@ -24,6 +24,7 @@ Kernel(const char*, void (*)(Window<Rank>, Parameters...)) -> Kernel<Rank, Param
 /// throws LaunchError with the kernel's name and shape.
 class Launcher {
  public:
+  /// The card must be the current one whenever the launcher is used or destroyed.
   explicit Launcher(Device device);
 
   [[nodiscard]] const Device& device() const { return device_; }

@@ -8,7 +8,6 @@
 namespace rayface {
 
 MemoryPool::MemoryPool(const Device& device) {
-  select_device(device);
   cudaMemPoolProps properties{};
   properties.allocType = cudaMemAllocationTypePinned;
   properties.location = {cudaMemLocationTypeDevice, device.index};

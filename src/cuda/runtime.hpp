@@ -12,7 +12,8 @@
 
 namespace rayface {
 
-/// CUDA's words and name for an error. Also clears it, or CUB would return it as its own later.
+/// CUDA's words and name for an error, and what to do if that is known. Also clears it, or CUB
+/// would return it as its own later.
 [[nodiscard]] std::string take_error(cudaError_t status);
 
 /// Throws DeviceError, or DeviceMemoryError, saying that `action` failed.
@@ -28,8 +29,5 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Handle, D
 
 /// Describes a card. Throws DeviceError if there is no such card, or rayface cannot use it.
 [[nodiscard]] Device usable_device(int index);
-
-/// Makes a card the calling thread's current one.
-void select_device(const Device& device);
 
 }  // namespace rayface

@@ -12,6 +12,7 @@
 #include "query/volleys.hpp"
 #include "rayface/error.hpp"
 #include "scene/frame.hpp"
+#include "scene/no_card.hpp"
 #include "scene/too_large.hpp"
 #include "scene/tracer.hpp"
 #include "scene/validate.hpp"
@@ -49,7 +50,9 @@ std::unique_ptr<Tracer> make_tracer(const TriangulatedMesh& input, const SceneOp
       return make_cuda_tracer(input, options);
     } catch (const DeviceError& error) {
       if (options.backend == Backend::cuda) throw;
-      spdlog::debug("taking the CPU: {}", error.what());
+      const bool expected = dynamic_cast<const NoCardError*>(&error) != nullptr;
+      spdlog::log(expected ? spdlog::level::debug : spdlog::level::warn, "taking the CPU: {}",
+                  error.what());
     }
   }
   return make_cpu_tracer(input, with_modest_guess(options));
