@@ -25,6 +25,7 @@ set_target_properties(rayface_cli PROPERTIES
   OUTPUT_NAME rayface RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_compile_definitions(rayface_cli PRIVATE RAYFACE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rayface_cli PRIVATE rayface::rayface CLI11::CLI11 spdlog::spdlog Threads::Threads)
+add_subdirectory(ranks)
 
 # Parsing takes microseconds, and optimising CLI11 would double the time to compile it.
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)

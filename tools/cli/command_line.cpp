@@ -119,6 +119,10 @@ void Parser::text(const std::string& name, const std::string& shape, const std::
   add_value(*app_, name, help, store)->type_name(shape);
 }
 
+void Parser::note(const std::string& name, bool& given) {
+  app_->get_option(name)->each([&given](const std::string& /*text*/) { given = true; });
+}
+
 void Parser::exclusive(const std::string& one, const std::string& other) {
   app_->get_option(one)->excludes(app_->get_option(other));
 }

@@ -35,6 +35,8 @@ class Parser {
   /// A value that `store` reads. `shape` shows its form in the help, such as `X,Y,Z`.
   void text(const std::string& name, const std::string& shape, const std::string& help,
             const std::function<void(const std::string&)>& store);
+  /// Sets `given` if an option, which has been added, is given.
+  void note(const std::string& name, bool& given);
   /// Refuses two options, which have been added, if both are given.
   void exclusive(const std::string& one, const std::string& other);
 
@@ -85,6 +87,8 @@ class Command {
   /// One line for `--help`.
   [[nodiscard]] virtual std::string description() const = 0;
   virtual void add_options(Parser& /*parser*/) {}
+  /// Whether it runs its query through Ranks, which shares it among those of an MPI job.
+  [[nodiscard]] virtual bool shares_faces() const { return false; }
   /// Does the job, once the options are filled in. It fails by throwing.
   virtual void run() = 0;
 };

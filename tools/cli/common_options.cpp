@@ -41,6 +41,7 @@ void add_common_options(Parser& parser, CommonOptions& options) {
                 "Where to trace; auto takes a GPU if the job repays starting it");
   parser.number("--device", scene.device, 0, std::numeric_limits<int>::max(),
                 "The GPU, as 'rayface devices' numbers it");
+  parser.note("--device", options.device_given);
   parser.number("--threads", scene.threads, 0, kMostThreads,
                 "The most CPU threads to use; 0 for all cores");
   parser.choice("--method", scene.method, {{"bvh", Method::bvh}, {"brute", Method::brute}},

@@ -24,6 +24,7 @@ struct CommonOptions {
   std::filesystem::path stats_file;
 
   SceneOptions scene;
+  bool device_given = false;
   std::uint64_t seed = 0;
   bool two_sided = false;
   /// Empty if it is left to the command.

@@ -6,6 +6,7 @@
 #include "common_options.hpp"
 #include "hints.hpp"
 #include "pictures.hpp"
+#include "ranks/ranks.hpp"
 #include "rayface/count.hpp"
 #include "rayface/surfaces.hpp"
 #include "session.hpp"
@@ -17,14 +18,16 @@ namespace {
 /// Where the rays of the whole scene ended.
 struct Totals {
   explicit Totals(const Counts& counts)
-      : front(sum(counts.hit_front)), back(sum(counts.hit_back)), escaped(sum(counts.escaped)) {}
+      : rays(sum(counts.rays)),
+        front(sum(counts.hit_front)),
+        back(sum(counts.hit_back)),
+        escaped(sum(counts.escaped)) {}
 
   static std::uint64_t sum(const std::vector<std::uint64_t>& column) {
     return std::reduce(column.begin(), column.end());
   }
-  [[nodiscard]] std::uint64_t rays() const { return front + back + escaped; }
 
-  std::uint64_t front, back, escaped;
+  std::uint64_t rays, front, back, escaped;
 };
 
 class CountCommand : public Command {
@@ -33,10 +36,13 @@ class CountCommand : public Command {
   [[nodiscard]] std::string description() const override {
     return "Shoot rays from every face and count where they end";
   }
+  [[nodiscard]] bool shares_faces() const override { return true; }
 
   void add_options(Parser& parser) override {
     add_common_options(parser, common_);
     parser.number("--rays", rays_, 1, kMaxRays, "Rays from each face, such as 625 or 1e6");
+    parser.choice("--hits", hits_, {{"first", HitMode::first}, {"all", HitMode::all}},
+                  "Count each ray where it ends, or at every face that it would pass through");
     parser.path("--per-ray", per_ray_path_, "Write the face that each ray hit to a .npy file");
     pictures_.add_options(parser);
   }
@@ -50,7 +56,7 @@ class CountCommand : public Command {
     Counts counts;
     session.trace([&](const Progress& progress) { counts = shoot(scene, progress, per_ray_file); });
     const Totals totals(counts);
-    const Hint hint = hint_from(scene, counts);
+    const Hint hint = hits_ == HitMode::first ? hint_from(scene, counts) : Hint{};
     const LaunchStats launch_stats = counts.launch_stats;
 
     session.write([&] {
@@ -58,22 +64,29 @@ class CountCommand : public Command {
       const Table faces = pictures_.wanted() ? count_table(scene, counts) : Table{};
       return pictures_.result(scene, count_table(scene, std::move(counts), by), faces);
     });
-    session.report(totals.rays(), launch_stats);
-    spdlog::info("{} hit a front, {} hit a back, {} escaped",
-                 percentage(totals.front, totals.rays()), percentage(totals.back, totals.rays()),
-                 percentage(totals.escaped, totals.rays()));
+    session.report(totals.rays, launch_stats);
+    if (hits_ == HitMode::all) {
+      return spdlog::info("Found {} of fronts and {} of backs; {} met no face",
+                          counted(totals.front, "crossing"), counted(totals.back, "crossing"),
+                          percentage(totals.escaped, totals.rays));
+    }
+    spdlog::info("{} hit a front, {} hit a back, {} escaped", percentage(totals.front, totals.rays),
+                 percentage(totals.back, totals.rays), percentage(totals.escaped, totals.rays));
     hint.log();
   }
 
  private:
   Counts shoot(const Scene& scene, const Progress& progress, OutputFile* per_ray_file) const {
-    CountOptions options{
-        .rays = rays_, .seed = common_.seed, .two_sided = common_.two_sided, .progress = progress};
-    if (!per_ray_file) return count(scene, options);
+    CountOptions options{.rays = rays_,
+                         .seed = common_.seed,
+                         .two_sided = common_.two_sided,
+                         .progress = progress,
+                         .hits = hits_};
+    if (!per_ray_file) return Ranks::world().count(scene, options);
 
     NpyStream per_ray(*per_ray_file, scene.mesh().face_count() * common_.sides(), rays_);
     options.per_ray = [&](std::span<const std::int32_t> faces) { per_ray.append(faces); };
-    Counts counts = count(scene, options);
+    Counts counts = Ranks::world().count(scene, options);
     per_ray.finish();
     return counts;
   }
@@ -86,6 +99,7 @@ class CountCommand : public Command {
                       {"hit_back", "rays"},
                       {"escaped", "rays"}}};
   std::uint64_t rays_ = CountOptions{}.rays;
+  HitMode hits_ = HitMode::first;
   std::filesystem::path per_ray_path_;
 };
 

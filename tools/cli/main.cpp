@@ -1,22 +1,23 @@
 #include <fcntl.h>
-#include <spdlog/spdlog.h>
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <optional>
 
 #include "commands.hpp"
+#include "failure.hpp"
 #include "log.hpp"
+#include "ranks/ranks.hpp"
 #include "rayface/error.hpp"
 #include "rayface/output_file.hpp"
 
 namespace rayface::cli {
 namespace {
-
-enum class ExitStatus { done = 0, failed = 1, bad_input = 2 };
 
 /// If a standard stream is closed, an output file would get its number, and the messages meant for
 /// it. Opened for reading, the stand-in refuses writes as the closed stream does.
@@ -26,25 +27,37 @@ void fill_closed_streams() {
   }
 }
 
-ExitStatus run(int argc, const char* const* argv) try {
-  fill_closed_streams();
-  log_to_stderr();
+void run_command(int argc, const char* const* argv) {
   const std::array commands{count_command(),   viewfactors_command(), radiosity_command(),
                             thermal_command(), sun_command(),         cast_command(),
                             check_command(),   devices_command()};
-  if (Command* command = parse_command_line(commands, argc, argv)) command->run();
-  return ExitStatus::done;
+  if (Command* command = parse_command_line(commands, argc, argv)) {
+    if (!command->shares_faces()) Ranks::world().work_alone(command->name());
+    command->run();
+  }
+  // Results go through OutputFile, but the help and the list of devices come this way.
+  if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && errno != EPIPE) {
+    throw OutputError("standard output cannot be written");
+  }
+}
+
+std::optional<Failure> run(int argc, const char* const* argv) try {
+  fill_closed_streams();
+  log_to_stderr();
+  Ranks& ranks = Ranks::world();
+  ranks.join({argv + 1, argv + argc});
+  ranks.is_first() ? run_command(argc, argv) : ranks.serve();
+  ranks.finish();
+  return std::nullopt;
 } catch (const ClosedPipeError&) {
-  return ExitStatus::failed;
+  return Failure{ExitStatus::failed, ""};
 } catch (const InputError& error) {
-  spdlog::error("{}", error.what());
-  return ExitStatus::bad_input;
+  return Failure{ExitStatus::bad_input, error.what()};
 } catch (const std::bad_alloc&) {
-  spdlog::error("out of memory");
-  return ExitStatus::failed;
+  return Failure{ExitStatus::failed,
+                 "out of memory; use fewer faces or rays, or give the process more memory"};
 } catch (const std::exception& error) {
-  spdlog::error("{}", error.what());
-  return ExitStatus::failed;
+  return Failure{ExitStatus::failed, error.what()};
 }
 
 }  // namespace
@@ -55,9 +68,10 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  const auto status = rayface::cli::run(argc, argv);
+  const auto failure = rayface::cli::run(argc, argv);
+  if (failure) rayface::cli::Ranks::world().fail(*failure);
 
   // Skips static destructors: CUDA's are slow, and another thread may still be starting it.
   std::fflush(nullptr);
-  std::quick_exit(static_cast<int>(status));
+  std::quick_exit(failure ? static_cast<int>(failure->status) : EXIT_SUCCESS);
 }

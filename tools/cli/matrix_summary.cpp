@@ -80,10 +80,10 @@ void report_correction(const ViewFactors& matrix) {
 
 }  // namespace
 
-void summarise(const Mesh& mesh, const ViewFactors& matrix, const ViewFactorOptions& options) {
-  spdlog::info("{} between {}, with standard errors up to {:.2g}",
-               counted(matrix.factors.size(), "view factor"), counted(matrix.size(), "surface"),
-               matrix.report.largest_error);
+void summarise(const Mesh& mesh, const ViewFactors& matrix, std::uint64_t entries,
+               const ViewFactorOptions& options) {
+  spdlog::info("{} between {}, with standard errors up to {:.2g}", counted(entries, "view factor"),
+               counted(matrix.size(), "surface"), matrix.report.largest_error);
   if (!options.raw) report_correction(matrix);
   if (matrix.report.capped) {
     spdlog::warn("--max-rays {} ended the run before the tolerance of {:g} was met",

@@ -5,6 +5,7 @@
 namespace rayface::cli {
 
 /// Logs how accurate a matrix is, and warns of all that its user should look into.
-void summarise(const Mesh& mesh, const ViewFactors& matrix, const ViewFactorOptions& options);
+void summarise(const Mesh& mesh, const ViewFactors& matrix, std::uint64_t entries,
+               const ViewFactorOptions& options);
 
 }  // namespace rayface::cli

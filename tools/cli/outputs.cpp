@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "ranks/launcher.hpp"
 #include "wording.hpp"
 
 namespace rayface::cli {
@@ -37,13 +38,16 @@ bool same_file(const fs::path& one, const fs::path& other) {
   return place(one) == place(other) && !unknown;
 }
 
-/// A reader that has seen enough, as `head` has, costs the user none of the other files.
+/// A reader that has seen enough, as `head` has, costs the user none of the other files. Returns
+/// whether all was written.
 template <typename Write>
-void unless_reader_left(Write write) {
+bool unless_reader_left(Write write) {
   try {
     write();
+    return true;
   } catch (const ClosedPipeError& error) {
     spdlog::debug("{}", error.what());
+    return false;
   }
 }
 
@@ -65,7 +69,8 @@ Result as_result(Table table) {
 Outputs::Outputs(const CommonOptions& options) : options_(&options) {
   for (const fs::path& path : options.output_files) add_result(path);
   if (options.output_files.empty() && options.prints_csv) {
-    ::isatty(STDOUT_FILENO) != 0 ? add_preview() : add_result(kStandardOutput);
+    const bool on_terminal = ::isatty(STDOUT_FILENO) != 0 && !output_goes_to_launcher();
+    on_terminal ? add_preview() : add_result(kStandardOutput);
   }
   if (!options.stats_file.empty()) {
     require_extension(options.stats_file, {".json"});
@@ -84,6 +89,12 @@ void Outputs::spare(const fs::path& input) const {
     if (input.empty() || !same_file(path, source)) continue;
     throw InputError(fmt::format("{}: this is an input, and is never overwritten", path.string()));
   }
+}
+
+void Outputs::append(const Result& part) {
+  bool is_wanted = stats_.has_value();
+  for (const auto& write : writers_) is_wanted |= unless_reader_left([&] { write(part); });
+  if (!is_wanted) throw ClosedPipeError("nobody reads the rest of the result");
 }
 
 void Outputs::publish(const Result& result) {
@@ -109,12 +120,15 @@ void Outputs::print(std::string_view report) const {
 void Outputs::add_result(const fs::path& path) {
   require_extension(path, options_->formats);
   OutputFile& file = results_.emplace_back(open(path));
-  writers_.emplace_back([this, &file, format = extension_of(path)](const Result& result) {
+  const std::string format = extension_of(path);
+  takes_parts_ = takes_parts_ && (format.empty() || format == ".csv");
+  writers_.emplace_back([this, &file, format](const Result& result) {
     result.write(format, file, {.threads = options_->scene.threads});
   });
 }
 
 void Outputs::add_preview() {
+  takes_parts_ = false;
   OutputFile& terminal = results_.emplace_back(open(kStandardOutput));
   writers_.emplace_back([&terminal](const Result& result) {
     result.write(".csv", terminal, {.max_rows = kPreviewRows});

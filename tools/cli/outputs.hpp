@@ -39,6 +39,11 @@ class Outputs {
   /// Throws if an output would overwrite one more input. Call it once all outputs are added.
   void spare(const std::filesystem::path& input) const;
 
+  /// Whether every `-o` is whole CSV, which can be written in parts.
+  [[nodiscard]] bool takes_parts() const { return takes_parts_; }
+  /// Writes a part of the result but the last. Throws ClosedPipeError if the rest is of no use.
+  void append(const Result& part);
+
   /// Writes the result in the format of each `-o`, and puts all results in place.
   void publish(const Result& result);
   /// Writes the file of `--stats`, if there is one, and puts it in place.
@@ -57,6 +62,7 @@ class Outputs {
   std::list<OutputFile> results_;
   std::vector<std::function<void(const Result&)>> writers_;
   std::optional<OutputFile> stats_;
+  bool takes_parts_ = true;
 };
 
 }  // namespace rayface::cli

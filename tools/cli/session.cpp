@@ -3,11 +3,13 @@
 #include <fmt/ranges.h>
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <future>
 #include <optional>
 #include <thread>
 
 #include "progress_bar.hpp"
+#include "ranks/ranks.hpp"
 #include "rayface/patches.hpp"
 #include "wording.hpp"
 
@@ -64,16 +66,19 @@ Scene Session::prepare(std::uint64_t rays, const Rehearsal& rehearse) {
 
 Scene Session::prepare(const std::function<std::uint64_t(std::uint64_t faces)>& rays_for,
                        const Rehearsal& rehearse) {
+  Ranks& ranks = Ranks::world();
   SceneOptions options = options_->scene;
   const auto wants_gpu = [&](std::uint64_t faces) {
-    options.expected_rays = rays_for(faces);
+    options.expected_rays = rays_for(faces) / ranks.size();
     return prefers_gpu(faces, options);
   };
 
   std::future<void> cuda;
-  if (wants_gpu(guess_face_count(options_->scene_source()))) {
+  const auto start_cuda = [&] {
     cuda = start_device_aside(options.device, rehearse);
-  }
+    ranks.start_devices(options.device, options_->device_given);
+  };
+  if (wants_gpu(guess_face_count(options_->scene_source()))) start_cuda();
   Mesh mesh;
   timed("load", [&] {
     mesh = read_mesh(options_->scene_file, {.threads = options.threads});
@@ -81,11 +86,12 @@ Scene Session::prepare(const std::function<std::uint64_t(std::uint64_t faces)>& 
   });
   timed("cuda_start", [&] {
     if (!wants_gpu(mesh.face_count())) return;
-    if (!cuda.valid()) cuda = start_device_aside(options.device, rehearse);
+    if (!cuda.valid()) start_cuda();
     cuda.wait();
   });
   std::optional<Scene> scene;
-  timed("prepare", [&] { scene.emplace(std::move(mesh), options); });
+  timed("prepare",
+        [&] { scene = ranks.prepare(std::move(mesh), options, options_->device_given); });
 
   stats_.backend = scene->backend();
   stats_.device = scene->device_name();
@@ -105,7 +111,7 @@ void Session::trace(const std::function<void(const Progress&)>& query) {
 
 void Session::split_from_trace(const std::string& phase, double seconds) {
   stats_.phases[trace_phase_].seconds -= seconds;
-  stats_.phases.push_back({phase, seconds});
+  add_seconds(phase, seconds);
   spdlog::debug("of which {}: {}", phase, duration(seconds));
 }
 
@@ -121,6 +127,7 @@ void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
   stats_.phases.push_back({"total", total_seconds});
   outputs_.publish(stats_);
 
+  Ranks::world().report();
   if (rays == 0) {
     return spdlog::info("Took {} on {} ({})", duration(total_seconds), backend_name(stats_.backend),
                         stats_.device);
@@ -135,8 +142,14 @@ void Session::timed(const std::string& phase, const std::function<void()>& step)
   const Stopwatch stopwatch;
   step();
   const double seconds = stopwatch.seconds();
-  stats_.phases.push_back({phase, seconds});
+  add_seconds(phase, seconds);
   spdlog::debug("{}: {}", phase, duration(seconds));
+}
+
+void Session::add_seconds(const std::string& phase, double seconds) {
+  const auto earlier = std::ranges::find(stats_.phases, phase, &RunStats::Phase::name);
+  if (earlier == stats_.phases.end()) return stats_.phases.push_back({phase, seconds});
+  earlier->seconds += seconds;
 }
 
 }  // namespace rayface::cli

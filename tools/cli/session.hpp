@@ -44,6 +44,8 @@ class Session {
   void timed(const std::string& phase, const std::function<void()>& step);
 
  private:
+  void add_seconds(const std::string& phase, double seconds);
+
   Stopwatch since_start_;
   const CommonOptions* options_;
   Outputs outputs_;

@@ -6,6 +6,7 @@
 #include "common_options.hpp"
 #include "hints.hpp"
 #include "pictures.hpp"
+#include "ranks/ranks.hpp"
 #include "rayface/error.hpp"
 #include "rayface/sun.hpp"
 #include "session.hpp"
@@ -44,6 +45,7 @@ class SunCommand : public Command {
   [[nodiscard]] std::string description() const override {
     return "Find each face's sun hours, exposure and view of the sky";
   }
+  [[nodiscard]] bool shares_faces() const override { return true; }
 
   void add_options(Parser& parser) override {
     add_common_options(parser, common_);
@@ -76,7 +78,7 @@ class SunCommand : public Command {
 
     Sunlight light;
     session.trace([&](const Progress& progress) {
-      light = sun(scene, directions, compass, query_options(progress));
+      light = Ranks::world().sun(scene, directions, compass, query_options(progress));
     });
     if (!has_sun) light.sun_hours = light.sunlit = light.exposure = {};
 

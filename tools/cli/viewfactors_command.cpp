@@ -6,6 +6,7 @@
 #include "common_options.hpp"
 #include "hints.hpp"
 #include "matrix_summary.hpp"
+#include "ranks/ranks.hpp"
 #include "rayface/write_matrix.hpp"
 #include "session.hpp"
 
@@ -22,6 +23,16 @@ GroupBy usual_grouping(const std::filesystem::path& scene) {
   return extension_of(scene) == ".vs3" ? GroupBy::object : GroupBy::face;
 }
 
+struct Outcome {
+  /// If it comes in batches, it lacks its entries.
+  ViewFactors matrix;
+  std::uint64_t entries = 0;
+  /// The last batch so far, and whether earlier ones have been written.
+  std::optional<ViewFactors> batch;
+  bool begun = false;
+  double write_seconds = 0;
+};
+
 class ViewFactorsCommand : public Command {
  public:
   ViewFactorsCommand() {
@@ -33,6 +44,7 @@ class ViewFactorsCommand : public Command {
   [[nodiscard]] std::string description() const override {
     return "Compute the view factors between surfaces, with their standard errors";
   }
+  [[nodiscard]] bool shares_faces() const override { return true; }
 
   void add_options(Parser& parser) override {
     add_common_options(parser, common_);
@@ -59,25 +71,52 @@ class ViewFactorsCommand : public Command {
           static_cast<void>(view_factors(tiny, {.rays = 1024, .raw = raw}));
         });
 
-    ViewFactors matrix;
+    Outcome outcome;
     session.trace([&](const Progress& progress) {
       options_.progress = progress;
-      matrix = view_factors(scene, options_);
+      outcome = trace(scene, session.outputs());
     });
+    const ViewFactors& matrix = outcome.matrix;
     session.split_from_trace("balance", matrix.report.balance_seconds);
     session.split_from_trace("fetch", matrix.report.fetch_seconds);
+    session.split_from_trace("write", outcome.write_seconds);
 
-    session.write([&] {
-      return Result{csv_row_count(matrix), [&](auto format, OutputFile& file, const auto& csv) {
-                      write(scene, matrix, format, file, csv);
-                    }};
-    });
+    session.write([&] { return unwritten_rows(scene, outcome); });
     session.report(matrix.report.rays, matrix.report.launch_stats);
-    summarise(scene.mesh(), matrix, options_);
+    summarise(scene.mesh(), matrix, outcome.entries, options_);
     hint_from(scene, matrix).log();
   }
 
  private:
+  /// Raw rows go out as they come, if the outputs allow it.
+  [[nodiscard]] Outcome trace(const Scene& scene, Outputs& outputs) const {
+    const ViewFactorOptions options = Ranks::world().sharing(scene, options_);
+    Outcome outcome;
+    if (!options.raw || !outputs.takes_parts()) {
+      outcome.matrix = view_factors(scene, options);
+      outcome.entries = outcome.matrix.factors.size();
+      return outcome;
+    }
+    outcome.matrix = stream_view_factors(scene, options, [&](ViewFactors batch) {
+      if (outcome.batch) {
+        const Stopwatch stopwatch;
+        outputs.append(unwritten_rows(scene, outcome));
+        outcome.begun = true;
+        outcome.write_seconds += stopwatch.seconds();
+      }
+      outcome.entries += batch.factors.size();
+      outcome.batch = std::move(batch);
+    });
+    return outcome;
+  }
+
+  [[nodiscard]] Result unwritten_rows(const Scene& scene, const Outcome& outcome) const {
+    const ViewFactors& rows = outcome.batch ? *outcome.batch : outcome.matrix;
+    return {csv_row_count(rows), [&](auto format, OutputFile& file, const auto& csv) {
+              outcome.begun ? append_csv(rows, file, csv) : write(scene, rows, format, file, csv);
+            }};
+  }
+
   void write(const Scene& scene, const ViewFactors& matrix, std::string_view format,
              OutputFile& file, const CsvOptions& csv) const {
     if (format == ".npz") return write_npz(matrix, file);

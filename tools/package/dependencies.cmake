@@ -51,6 +51,7 @@ find_file(RAYFACE_FONT DejaVuSans.ttf PATHS /usr/share/fonts
 rayface_need(RAYFACE_FONT fonts-dejavu-core)
 
 if(RAYFACE_CLI)
+  rayface_find(libcereal-dev cereal)
   rayface_find(libcli11-dev CLI11)
 endif()
 if(RAYFACE_PYTHON)
