@@ -1,5 +1,8 @@
 #include "cuda/test_kernels.hpp"
 
+#include "cuda/cuda_shooter.cuh"
+#include "scene/tracer.hpp"
+
 namespace rayface::test {
 namespace {
 
@@ -30,5 +33,14 @@ template Kernel<3, std::uint32_t*> mark_kernel<3>();
 Kernel<1> narrow_kernel() { return {"narrow", narrow}; }
 
 Kernel<2, int*> stray_kernel() { return {"stray", stray}; }
+
+std::int64_t card_memory_left(const Scene& scene) {
+  std::uint64_t bytes = 0;
+  scene.tracer().lend_shooter([&](AnyShooter shooter) {
+    check(cudaDeviceSynchronize(), "wait for memory to be freed");
+    bytes = std::get<CudaShooter*>(shooter)->memory_left();
+  });
+  return static_cast<std::int64_t>(bytes);
+}
 
 }  // namespace rayface::test

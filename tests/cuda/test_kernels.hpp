@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "cuda/launcher.hpp"
+#include "rayface/scene.hpp"
 
 namespace rayface::test {
 
@@ -15,5 +16,8 @@ Kernel<1> narrow_kernel();
 
 /// Writes through its pointer.
 Kernel<2, int*> stray_kernel();
+
+/// What a query on the scene could take: the card's free memory, and what its pool has idle.
+std::int64_t card_memory_left(const Scene& scene);
 
 }  // namespace rayface::test
