@@ -1,5 +1,6 @@
 """Real faults, met by every command that writes a result."""
 
+import fcntl
 import os
 import re
 import resource
@@ -143,10 +144,8 @@ def test_signal_while_preparing_or_tracing(command, after, ending):
 @each_command
 def test_signal_while_writing(command, ending):
     # The first file is whole by the time that the full pipe holds up the second.
-    reader, writer = os.pipe2(os.O_NONBLOCK)
-    with pytest.raises(BlockingIOError):
-        while True:
-            os.write(writer, bytes(4096))
+    reader, writer = os.pipe()
+    os.write(writer, bytes(fcntl.fcntl(writer, fcntl.F_GETPIPE_SZ)))
     os.mkfifo("in/seen.csv")
     arguments = job(command, "-o", "out.csv", "-o", "in/seen.csv", "-o", "-")
     with start_killable(*arguments, stdout=writer) as process, Path("in/seen.csv").open() as seen:
