@@ -1,7 +1,6 @@
 #include "read/workers.hpp"
 
 #include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/task_arena.h>
 
 #include <atomic>
 #include <exception>
@@ -11,19 +10,8 @@
 
 namespace rayface::read {
 
-struct Workers::Arena : tbb::task_arena {
-  using task_arena::task_arena;
-};
-
-Workers::Workers(unsigned threads) {
-  if (threads == 1) return;
-  arena_ = std::make_unique<Arena>(thread_count(threads));
-}
-
-Workers::~Workers() = default;
-
-void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& job) {
-  if (!arena_) {
+void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& job) const {
+  if (threads_ == 1) {
     for (std::size_t index = 0; index < count; ++index) job(index);
     return;
   }
@@ -40,8 +28,9 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
       failure = std::current_exception();
     }
   };
-  arena_->execute(
-      [&] { tbb::parallel_for(std::size_t{0}, count, attempt, tbb::simple_partitioner()); });
+  with_threads(threads_, [&] {
+    tbb::parallel_for(std::size_t{0}, count, attempt, tbb::simple_partitioner());
+  });
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <functional>
-#include <memory>
 
 namespace rayface::read {
 
@@ -10,18 +9,14 @@ namespace rayface::read {
 class Workers {
  public:
   /// At most `threads`, or all cores for 0.
-  explicit Workers(unsigned threads);
-  Workers(const Workers&) = delete;
-  Workers& operator=(const Workers&) = delete;
-  ~Workers();
+  explicit Workers(unsigned threads) : threads_(threads) {}
 
   /// Calls `job` with each index below `count`. If several calls throw, the exception of the lowest
   /// index is passed on, so the error that a user sees does not depend on timing.
-  void for_each(std::size_t count, const std::function<void(std::size_t)>& job);
+  void for_each(std::size_t count, const std::function<void(std::size_t)>& job) const;
 
  private:
-  struct Arena;
-  std::unique_ptr<Arena> arena_;
+  unsigned threads_;
 };
 
 }  // namespace rayface::read

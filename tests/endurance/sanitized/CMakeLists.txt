@@ -4,7 +4,7 @@ cmake_minimum_required(VERSION 3.25)
 project(rayface_threads LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
-add_compile_options(-O1 -g1 -ffp-contract=off -fsanitize=thread)
+add_compile_options(-O0 -g1 -ffp-contract=off -fsanitize=thread)
 add_link_options(-fsanitize=thread)
 
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../../..)
