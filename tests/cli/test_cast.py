@@ -35,7 +35,7 @@ def test_csv_as_numpy_and_spreadsheets_save_it():
     assert cast(rays="rays.csv") == FIRST_HITS
     rows = [";".join(map(str, ray[::-1])).replace(".", ",") for ray in RAYS]
     Path("rays.csv").write_text("\r\n".join(["My rays", "DZ;DY;DX;OZ;OY;OX", *rows]), "utf-8-sig")
-    with open("rays.csv") as rays:
+    with Path("rays.csv").open() as rays:
         assert cast(rays="-", stdin=rays) == FIRST_HITS
 
 
