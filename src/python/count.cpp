@@ -1,5 +1,6 @@
 #include "rayface/count.hpp"
 
+#include "rayface/parts.hpp"
 #include "shared_scene.hpp"
 
 // NOLINTBEGIN(readability-identifier-naming): nanobind fixes the names.
@@ -49,6 +50,12 @@ With `hits="all"` they pass through faces and are counted at each. Only `faces` 
       Member{"seed", &CountOptions::seed}, Member{"two_sided", &CountOptions::two_sided},
       Member{"hits", &CountOptions::hits}, Member{"faces", &CountOptions::faces},
       Member{"per_ray", &CountOptions::per_ray}, Member{"progress", &CountOptions::progress});
+
+  module.def("faces_of_worker", &faces_of_worker, "face_count"_a, "worker"_a, "workers"_a,
+             "One worker's faces, in short runs all over the mesh. Workers are numbered from 0.");
+  module.def("merge", nb::overload_cast<std::vector<Counts>>(&merge), "parts"_a,
+             nb::call_guard<nb::gil_scoped_release>(),
+             "Adds up the counts of several ranges of faces.");
 }
 
 }  // namespace rayface::python

@@ -85,7 +85,8 @@ void bind_heat(nb::module_& module) {
 
   def_record<Heat>(
       module, "Heat", "Columns with a row for each face or side.",
-      Member{"two_sided", &Heat::two_sided}, Member{"face_areas", &Heat::face_areas, "In m2."},
+      Member{"two_sided", &Heat::two_sided},
+      Member{"face_areas", &Heat::face_areas, "In m2, and only one for each face."},
       Member{"temperature", &Heat::temperature, "In K."},
       Member{"flux", &Heat::flux, "The net W/m2 that leave the row."},
       Member{"power", &Heat::power, "The net W that leave the row."},

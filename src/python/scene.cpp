@@ -49,11 +49,13 @@ void bind_scene(nb::module_& module) {
                           Member{"launches", &LaunchStats::launches},
                           Member{"max_grid", &LaunchStats::max_grid});
 
-  def_record<FaceRange>(module, "FaceRange", "The faces from `first` up to `end`, in steps.",
-                        Member{"first", &FaceRange::first}, Member{"end", &FaceRange::end},
-                        Member{"step", &FaceRange::step})
-      .def(nb::init<std::uint64_t, std::uint64_t, std::uint64_t>(), "first"_a = 0,
-           "end"_a = FaceRange{}.end, "step"_a = 1);
+  def_record<FaceRange>(
+      module, "FaceRange", "The faces from `first` up to `end`, in steps.",
+      Member{"first", &FaceRange::first}, Member{"end", &FaceRange::end},
+      Member{"step", &FaceRange::step},
+      Member{"width", &FaceRange::width, "The neighbouring faces that each step takes."})
+      .def(nb::init<std::uint64_t, std::uint64_t, std::uint64_t, std::uint64_t>(), "first"_a = 0,
+           "end"_a = FaceRange{}.end, "step"_a = 1, "width"_a = 1);
 
   nb::class_<SharedScene> type(
       module, "Scene",

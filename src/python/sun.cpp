@@ -2,6 +2,7 @@
 
 #include <nanobind/stl/variant.h>
 
+#include "rayface/parts.hpp"
 #include "tables.hpp"
 #include "times.hpp"
 
@@ -94,12 +95,16 @@ void bind_sunlight(nb::module_& module) {
       Member{"sky_patches", &Sunlight::sky_patches},
       Member{"sunlit_by_direction", &Sunlight::sunlit_by_direction},
       Member{"exposure_by_direction", &Sunlight::exposure_by_direction},
-      Member{"rays", &Sunlight::rays}, Member{"launch_stats", &Sunlight::launch_stats});
+      Member{"faces", &Sunlight::faces}, Member{"rays", &Sunlight::rays},
+      Member{"launch_stats", &Sunlight::launch_stats});
   def_matrix(type, "sky_patches", &Sunlight::sky_patches,
              "Rows x 145 view factors to Tregenza's patches.");
   def_matrix(type, "sunlit_by_direction", &Sunlight::sunlit_by_direction, "Rows x directions.");
   def_matrix(type, "exposure_by_direction", &Sunlight::exposure_by_direction, "Rows x directions.");
 
+  module.def("merge", nb::overload_cast<std::vector<Sunlight>>(&merge), "parts"_a,
+             nb::call_guard<nb::gil_scoped_release>(),
+             "Puts the rows of all parts in the order of their faces.");
   def_table<Sunlight>(module, "sun_table", sun_table, "light", "The columns of `rayface sun`.");
   def_table<Sunlight>(module, "per_direction_table", per_direction_table, "light",
                       "A row for each surface and each direction from which it has sun.");

@@ -101,18 +101,53 @@ void bind_writers(nb::module_& module) {
       "For each surface, 1 less the mean reflectance of its materials.");
 }
 
+using Options = ViewFactorOptions;
+
+/// Binds a query that takes the options of a matrix.
+template <class Call, class Names>
+void def_query(nb::module_& module, const char* name, Call call, const char* doc, Names names) {
+  def_with_options(module, name, call, doc, names, Member{"by", &Options::by},
+                   Member{"two_sided", &Options::two_sided},
+                   Member{"tolerance", &Options::tolerance}, Member{"max_rays", &Options::max_rays},
+                   Member{"rays", &Options::rays}, Member{"seed", &Options::seed},
+                   Member{"raw", &Options::raw}, Member{"from_", &Options::from},
+                   Member{"to", &Options::to}, Member{"workers", &Options::workers},
+                   Member{"progress", &Options::progress});
+}
+
+void bind_parts(nb::module_& module) {
+  def_record<FactorRound>(module, "FactorRound", "A round of rays, for workers to share.",
+                          Member{"number", &FactorRound::number},
+                          Member{"rays", &FactorRound::rays});
+  using Part = FactorPart;
+  def_record<Part>(
+      module, "FactorPart", "Where some faces' rays ended in one round.", Member{"job", &Part::job},
+      Member{"rows", &Part::rows}, Member{"row_starts", &Part::row_starts},
+      Member{"columns", &Part::columns}, Member{"hits", &Part::hits},
+      Member{"errors", &Part::errors}, Member{"shared_hits", &Part::shared_hits},
+      Member{"received_back", &Part::received_back}, Member{"launch_stats", &Part::launch_stats});
+  def_query(
+      module, "view_factor_part",
+      +[](const Options& options, const SharedScene& scene, const FaceRange& faces,
+          const FactorRound& round) {
+        return scene.query([&] { return view_factor_part(scene, options, faces, round); });
+      },
+      "Shoots some faces' rays of a round. The mesh and the options must be those of the matrix.",
+      std::tuple("scene"_a, "faces"_a, "round"_a = FactorRound{}));
+}
+
 }  // namespace
 
 void bind_view_factors(nb::module_& module) {
   bind_report(module);
   bind_matrix(module);
   bind_writers(module);
+  bind_parts(module);
   module.def("read_view_factors", &read_view_factors, "path"_a,
              nb::call_guard<nb::gil_scoped_release>(),
              "Reads a matrix that `write_npz` wrote, without its report.");
 
-  using Options = ViewFactorOptions;
-  def_with_options(
+  def_query(
       module, "view_factors",
       +[](const Options& options, const SharedScene& scene) {
         return scene.query([&] { return view_factors(scene, options); });
@@ -122,12 +157,17 @@ Estimates the view factors between a scene's surfaces.
 
 Rays are added until no entry's standard error is above `tolerance`, unless `rays` fixes them for
 each face. Reciprocity and closure are enforced unless `raw` is set. `from_` and `to` choose rows
-and columns by name or shell pattern.)",
-      std::tuple("scene"_a), Member{"by", &Options::by}, Member{"two_sided", &Options::two_sided},
-      Member{"tolerance", &Options::tolerance}, Member{"max_rays", &Options::max_rays},
-      Member{"rays", &Options::rays}, Member{"seed", &Options::seed}, Member{"raw", &Options::raw},
-      Member{"from_", &Options::from}, Member{"to", &Options::to},
-      Member{"progress", &Options::progress});
+and columns by name or shell pattern. `workers(round)` may shoot each round in place of the scene,
+and returns `view_factor_part` for ranges that hold each face once.)",
+      std::tuple("scene"_a));
+  def_query(
+      module, "stream_view_factors",
+      +[](const Options& options, const SharedScene& scene,
+          const std::function<void(ViewFactors)>& take) {
+        return scene.query([&] { return stream_view_factors(scene, options, take); });
+      },
+      "Hands `take` a raw matrix of any size in batches of rows, and returns all but the entries.",
+      std::tuple("scene"_a, "take"_a));
 }
 
 }  // namespace rayface::python

@@ -1,6 +1,7 @@
 """Small scenes that the tests share."""
 
 import os
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +28,11 @@ def random_rays(count, dtype=np.float64):
     random = np.random.default_rng(1)
     origins, directions = random.uniform(-0.5, 1.5, (count, 3)), random.normal(size=(count, 3))
     return origins.astype(dtype), directions.astype(dtype)
+
+
+def sent(value):
+    """As another process would get it."""
+    return pickle.loads(pickle.dumps(value))
 
 
 def assert_same(one, other):

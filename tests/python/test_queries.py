@@ -9,7 +9,7 @@ import pytest
 import pyvista
 import rayface
 import scipy.sparse
-from samples import COMMAND, CORNERS, SCENES, WALL_NAMES, WALLS, room
+from samples import COMMAND, CORNERS, SCENES, WALL_NAMES, WALLS, assert_same, room, sent
 
 CORNELL = SCENES / "cornell_box.obj"
 
@@ -32,6 +32,33 @@ def test_count():
     options = "--flip --rays 99 --seed 3 --two-sided --by "
     for by in ("face", "material"):
         assert_as_command(rayface.count_table(scene, counts, by), "count", options + by)
+
+
+def test_parts_merge_into_the_whole_after_a_trip_between_processes():
+    scene, sun = rayface.Scene(CORNELL), ([[0, 1, -1]], rayface.Compass("y"))
+
+    def in_parts(query):
+        ranges = [rayface.faces_of_worker(scene.mesh.face_count, worker, 3) for worker in range(3)]
+        return [sent(query(sent(faces))) for faces in ranges]
+
+    counts = in_parts(lambda faces: rayface.count(scene, faces=faces))
+    assert_same(rayface.merge(counts).received_front, rayface.count(scene).received_front)
+    light = in_parts(lambda faces: rayface.sun(scene, *sun, faces=faces))
+    assert_same(rayface.merge(light).exposure, rayface.sun(scene, *sun).exposure)
+
+    def workers(round):
+        options = {"round": sent(round), "tolerance": 0.003}
+        return in_parts(lambda faces: rayface.view_factor_part(scene, faces, **options))
+
+    matrix = rayface.view_factors(scene, tolerance=0.003, workers=workers)
+    assert_same(matrix.factors, rayface.view_factors(scene, tolerance=0.003).factors)
+
+
+def test_a_raw_matrix_in_batches():
+    scene, batches = room(), []
+    rayface.stream_view_factors(scene, batches.append, rays=100, raw=True)
+    whole = rayface.view_factors(scene, rays=100, raw=True)
+    assert_same(np.concatenate([batch.factors for batch in batches]), whole.factors)
 
 
 def test_the_per_ray_table_adds_up_to_the_counts():

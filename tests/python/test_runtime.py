@@ -1,7 +1,6 @@
 """How the package behaves inside a program: errors, warnings, threads, signals and pickles."""
 
 import os
-import pickle
 import signal
 import subprocess
 import sys
@@ -11,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 import rayface
-from samples import CORNERS, SCENES, assert_same, room
+from samples import CORNERS, SCENES, assert_same, room, sent
 
 ENDLESS = 10**14
 
@@ -38,7 +37,7 @@ assert "libcuda.so" not in open("/proc/self/maps").read()
 def test_errors_are_typed_and_are_also_pythons_own(tmp_path):
     with pytest.raises(ValueError, match="nowhere") as caught:
         rayface.Scene(tmp_path / os.fsdecode(b"nowhere\xff.obj"))
-    assert type(pickle.loads(pickle.dumps(caught.value))) is rayface.InputError
+    assert type(sent(caught.value)) is rayface.InputError
     with pytest.raises(OSError, match="missing") as caught:
         rayface.write_csv({"x": [1]}, tmp_path / "missing" / "x.csv")
     assert caught.type is rayface.OutputError
@@ -95,11 +94,11 @@ def test_vertices_cannot_move_under_a_query():
 
 def test_meshes_and_results_survive_pickling():
     mesh = rayface.read_mesh(SCENES / "cornell_box.obj")
-    scene = rayface.Scene(pickle.loads(pickle.dumps(mesh)))
+    scene = rayface.Scene(sent(mesh))
     matrix = rayface.view_factors(scene, by="object", rays=100)
     light = rayface.sun(scene, [[0, 1, -1]], rayface.Compass("y"), per_direction=True)
     with np.printoptions(threshold=sys.maxsize, precision=17):
         assert repr(scene.mesh) == repr(mesh)
         for result in (rayface.count(scene), matrix, light):
-            assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
+            assert repr(sent(result)) == repr(result)
     assert "emission=[" in repr(mesh)
