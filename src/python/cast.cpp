@@ -72,7 +72,7 @@ class Call {
   }
 
   template <class T>
-  T* room(const Room<T>& column, const std::string& name) const {
+  [[nodiscard]] T* room(const Room<T>& column, const std::string& name) const {
     if (!column.is_valid()) return nullptr;
     require_beside_origins(column, name);
     if (column.size() != origins_.shape(0))

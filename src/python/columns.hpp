@@ -23,11 +23,13 @@ struct Element {
   using Number = std::conditional_t<std::is_same_v<T, std::uint64_t>, std::int64_t,
                                     std::conditional_t<std::is_same_v<T, std::uint8_t>, bool, T>>;
   using Array = nb::ndarray<const Number, nb::c_contig, nb::device::cpu>;
+  static constexpr std::size_t kWidth = 1;
 };
 template <class T, std::size_t N>
 struct Element<std::array<T, N>> {
   using Number = T;
   using Array = nb::ndarray<const T, nb::shape<-1, N>, nb::c_contig, nb::device::cpu>;
+  static constexpr std::size_t kWidth = N;
 };
 
 template <class T>
@@ -44,7 +46,7 @@ template <class Framework = nb::numpy, class T>
 nb::object array_over(std::span<T> elements, nb::handle owner, nb::dlpack::device device = {}) {
   using Number = typename Element<std::remove_const_t<T>>::Number;
   using Scalar = std::conditional_t<std::is_const_v<T>, const Number, Number>;
-  const std::array shape{elements.size(), sizeof(T) / sizeof(Number)};
+  const std::array shape{elements.size(), Element<std::remove_const_t<T>>::kWidth};
   return nb::ndarray<Framework, Scalar>(elements.data(), std::is_arithmetic_v<T> ? 1 : 2,
                                         shape.data(), owner, nullptr, nb::dtype<Number>(),
                                         device.device_type, device.device_id)

@@ -9,8 +9,7 @@ namespace rayface::python {
 
 /// Any object, shown in signatures as what NumPy can make an array of.
 class ArrayLike : public nb::object {
-  // NOLINTNEXTLINE(readability-identifier-naming)
-  NB_OBJECT_DEFAULT(ArrayLike, object, "numpy.typing.ArrayLike", [](PyObject*) { return true; })
+  NB_OBJECT(ArrayLike, object, "numpy.typing.ArrayLike", [](PyObject*) { return true; })
 };
 
 /// Rows of three adjacent floats or doubles, on the host or on a GPU.

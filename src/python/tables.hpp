@@ -11,9 +11,8 @@ using Columns = nb::typed<nb::dict, nb::str, nb::any>;
 
 /// Anything with `items()`, such as a dict of arrays or a DataFrame.
 class ColumnsLike : public nb::object {
-  // NOLINTNEXTLINE(readability-identifier-naming)
-  NB_OBJECT_DEFAULT(ColumnsLike, object, "collections.abc.Mapping[str, numpy.typing.ArrayLike]",
-                    [](PyObject* given) { return nb::hasattr(given, "items"); })
+  NB_OBJECT(ColumnsLike, object, "collections.abc.Mapping[str, numpy.typing.ArrayLike]",
+            [](PyObject* given) { return nb::hasattr(given, "items"); })
 };
 
 /// Both copy the cells.
