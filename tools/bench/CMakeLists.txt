@@ -5,6 +5,7 @@ add_executable(rayface_bench
   generated.cpp
   main.cpp
   measure.cpp
+  moving.cpp
   obj_writer.cpp
   options.cpp
   report.cpp)

@@ -15,7 +15,7 @@ using namespace shapes;
 int side_of(int cells) { return std::max(1, static_cast<int>(std::lround(std::sqrt(cells)))); }
 
 /// A room with five cubes: 36 faces, so that all rays land on the same few counters.
-Shape boxes(int /*faces*/) {
+Shape boxes(Tile /*tile*/) {
   Shape shape = unit_room();
   for (const Vec3d& centre : {Vec3d{0.25, 0.25, 0.2},
                               {0.75, 0.25, 0.7},
@@ -34,11 +34,11 @@ Polygon gear_outline(int teeth) {
 }
 
 /// A room of quads, full of gears whose ends are concave faces of 6 to 36 corners.
-Shape polygons(int faces) {
+Shape polygons(Tile tile) {
   Dice dice(1);
-  Shape shape = cuboid(splat(-1.3), splat(1.3), side_of(faces / 24)).reversed();
-  const double radius = std::min(0.2, 1 / std::cbrt(faces));
-  for (int i = 0; std::ssize(shape.faces) < faces; ++i) {
+  Shape shape = cuboid(splat(-1.3), splat(1.3), side_of(tile.faces / 24)).reversed();
+  const double radius = std::min(0.2, 1 / std::cbrt(tile.faces));
+  for (int i = 0; std::ssize(shape.faces) < tile.faces; ++i) {
     shape += prism(gear_outline(3 + i % 16), 0.5).scaled(radius).tilted(i).moved(dice.point());
   }
   return shape;
@@ -56,21 +56,24 @@ double hill_height(const Vec3d& place) {
   return height;
 }
 
-Shape terrain(int faces) {
+Shape terrain(Tile tile) {
   const auto raise = [](const Vec3d& place) { return place.with(2, hill_height(place)); };
-  return square(2, 0, side_of(faces / 2)).mapped(raise).fanned();
+  return square(2, 0, side_of(tile.faces / 2))
+      .moved({2.0 * tile.column, 2.0 * tile.row, 0})
+      .mapped(raise)
+      .fanned();
 }
 
 /// Crowns of loose leaves over a ground.
-Shape foliage(int faces) {
-  const int trees = std::max(1, faces / 5000);
+Shape foliage(Tile tile) {
+  const int trees = std::max(1, tile.faces / 5000);
   const double half_width = side_of(trees);
   Dice dice(3);
   Shape shape = square(2 * half_width + 2, 0, 8);
   const Shape leaf = face_through({{-0.06, 0, 0}, {0.04, -0.04, 0}, {0.04, 0.04, 0}});
   for (int tree = 0; tree < trees; ++tree) {
     const Vec3d crown = (dice.point() * half_width).with(2, 2);
-    for (int i = 0; i < faces / trees; ++i) {
+    for (int i = 0; i < tile.faces / trees; ++i) {
       const Vec3d offset = dice.point();
       shape += leaf.tilted(shape.faces.size()).moved(crown + (offset + dice.point()) * 0.6);
     }
@@ -79,11 +82,11 @@ Shape foliage(int faces) {
 }
 
 /// Pipes as a CAD program exports them: slanted triangles, 500 times as long as wide.
-Shape cad(int faces) {
+Shape cad(Tile tile) {
   Dice dice(4);
   const Shape pipe = prism(disc(0.004, 0, 24).faces[0], 0.5).fanned();
   Shape shape = cuboid(splat(-1.6), splat(1.6)).reversed().fanned();
-  for (int i = 0; std::ssize(shape.faces) < faces; ++i) {
+  for (int i = 0; std::ssize(shape.faces) < tile.faces; ++i) {
     shape += pipe.tilted(i % 24).moved(dice.point());
   }
   return shape;
@@ -109,10 +112,10 @@ Shape building(const Vec3d& corner, double width, int storeys) {
 }
 
 /// Blocks in metres, far from the origin as a map projection puts them.
-Shape city(int faces) {
+Shape city(Tile tile) {
   constexpr double kLot = 30;
-  const int lots = side_of(faces / 100);
-  Dice dice(5);
+  const int lots = side_of(tile.faces / 100);
+  Dice dice(5 + tile.column + 1000 * tile.row);
   Shape shape = patch({}, {lots * kLot, 0, 0}, {0, lots * kLot, 0}, lots);
   for (int y = 0; y < lots; ++y) {
     for (int x = 0; x < lots; ++x) {
@@ -121,15 +124,15 @@ Shape city(int faces) {
       shape += building({x * kLot + 3, y * kLot + 3, 0}, 18 + 5 * luck.y, storeys);
     }
   }
-  return shape.moved({690'000, 5'335'000, 0});
+  return shape.moved({690'000 + tile.column * lots * kLot, 5'335'000 + tile.row * lots * kLot, 0});
 }
 
 constexpr std::array kGenerators{Generator{"boxes", boxes, true, 1 << 20},
                                  Generator{"polygons", polygons, true},
-                                 Generator{"terrain", terrain},
+                                 Generator{.name = "terrain", .make = terrain, .tiled = true},
                                  Generator{"foliage", foliage},
                                  Generator{"cad", cad, true},
-                                 Generator{"city", city}};
+                                 Generator{.name = "city", .make = city, .tiled = true}};
 
 }  // namespace
 

@@ -10,13 +10,21 @@ namespace rayface::bench {
 
 inline constexpr std::uint64_t kUsualRays = 1024;
 
+/// A scene, or one square of a large one.
+struct Tile {
+  /// About how many it has.
+  int faces;
+  int column = 0, row = 0;
+};
+
 struct Generator {
   const char* name;
-  /// Makes a scene of about so many faces.
-  shapes::Shape (*make)(int faces);
+  shapes::Shape (*make)(Tile);
   /// Whether no ray may escape.
   bool closed = false;
   std::uint64_t rays = kUsualRays;
+  /// Whether it can be made in tiles, side by side and on all cores.
+  bool tiled = false;
 };
 
 [[nodiscard]] std::span<const Generator> generators();

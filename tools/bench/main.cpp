@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "bench/benchmark.hpp"
+#include "bench/moving.hpp"
 #include "bench/obj_writer.hpp"
 #include "bench/report.hpp"
 #include "rayface/devices.hpp"
@@ -28,7 +29,7 @@ SceneFile find_or_generate(const std::string& name, const Options& options) {
   }
   std::filesystem::create_directories(options.scene_folder);
   const std::filesystem::path path = options.scene_folder / (name + ".obj");
-  write_obj(generator->make(options.faces), path);
+  write_obj(*generator, options.faces, path);
   say("Wrote " + path.string());
   return {path, generator->closed, generator->rays};
 }
@@ -52,9 +53,14 @@ bool run(Options options) {
   for (const std::string& name : options.scenes) files.push_back(find_or_generate(name, options));
   if (options.only_generate) return true;
 
+  options.backend = start_backend(options);
+  if (options.moves > 0) {
+    for (const SceneFile& file : files) fmt::print("{}\n", time_moves(file.path, options));
+    return true;
+  }
+
   std::optional<OutputFile> json;
   if (!options.json.empty()) json.emplace(options.json);
-  options.backend = start_backend(options);
   std::vector<SceneFigures> scenes;
   for (const SceneFile& file : files) {
     say("Measuring " + file.path.string());

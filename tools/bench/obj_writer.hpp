@@ -2,11 +2,12 @@
 
 #include <filesystem>
 
-#include "shapes/shapes.hpp"
+#include "bench/generated.hpp"
 
 namespace rayface::bench {
 
-/// Writes a shape exactly, with one vertex for corners that coincide. Throws OutputError.
-void write_obj(const shapes::Shape& shape, const std::filesystem::path& path);
+/// Writes a scene of about so many faces exactly, with one vertex for the corners of a tile that
+/// coincide. Throws OutputError.
+void write_obj(const Generator& generator, int faces, const std::filesystem::path& path);
 
 }  // namespace rayface::bench

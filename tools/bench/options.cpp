@@ -50,11 +50,13 @@ Options parse_options(int argc, const char* const* argv) {
   app.add_option("--threads", options.threads, "The most CPU threads to use; 0 for all cores [0]");
   add_count(app, "--repeats", options.repeats, 1000, "Runs, of which the fastest counts [3]");
   app.add_flag("--no-embree", options.without_embree, "Leave Embree out");
-  add_count(app, "--faces", options.faces, 1e8, "About the size of a generated scene [100000]");
+  add_count(app, "--faces", options.faces, kMaxTriangles,
+            "About the size of a generated scene [100000]");
   app.add_option(
       "--scene-folder", options.scene_folder,
       "Where generated scenes are written as OBJ [" + options.scene_folder.string() + "]");
   app.add_flag("--only-generate", options.only_generate, "Write them, and measure nothing");
+  add_count(app, "--moves", options.moves, 1e6, "Only time a loop that moves a part and counts");
   app.add_option("--json", options.json, "Also write the figures to this file, for chart.py");
   try {
     app.parse(argc, argv);

@@ -27,6 +27,8 @@ struct Options {
   int faces = 100'000;
   std::filesystem::path scene_folder = std::filesystem::temp_directory_path() / "rayface-bench";
   bool only_generate = false;
+  /// If not 0, a loop of so many moves is timed in place of the rest.
+  int moves = 0;
   std::filesystem::path json;
 };
 
