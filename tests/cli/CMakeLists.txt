@@ -11,7 +11,7 @@ if(NOT RAYFACE_TEST_PYTHON)
   message(WARNING "No python3 with NumPy, SciPy, Pillow, VTK, meshio and pytest was found: the command line's tests will fail.")
 endif()
 
-foreach(topic cast check count extremes failures files pictures ranks solve sun terminal usage viewfactors)
+foreach(topic cast check count extremes failures files large pictures ranks solve sun terminal usage viewfactors)
   add_test(NAME Cli.${topic}
     COMMAND ${RAYFACE_TEST_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(Cli.${topic} PROPERTIES

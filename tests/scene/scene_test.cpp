@@ -65,6 +65,17 @@ TEST(InvalidMesh, HasLabelsThatDoNotFitItsFacesOrNames) {
               HasSubstr("material label of face 4"));
 }
 
+TEST(InvalidMesh, HasParentsThatAreTooFewOrOutOfOrder) {
+  EXPECT_THAT(refusal([](Mesh& mesh) { mesh.parents = {0, 0, 1}; }), HasSubstr("parents"));
+  EXPECT_THAT(refusal([](Mesh& mesh) { mesh.parents = {0, 0, 2, 1, 3, 3}; }), HasSubstr("parents"));
+}
+
+TEST_P(PreparedMesh, TakesParentsWithGapsAndRepeats) {
+  Mesh mesh = unit_room();
+  mesh.parents = {2, 2, 5, 9, 9, 9};
+  EXPECT_TRUE(same_counts(count(prepare(mesh)), count(prepare(unit_room()))));
+}
+
 TEST_P(PreparedMesh, SaysWhereItIsAndHowLarge) {
   const Scene scene = prepare(unit_room(4));
   EXPECT_EQ(scene.backend(), GetParam());

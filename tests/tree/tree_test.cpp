@@ -1,10 +1,13 @@
 #include "kernels/geometry/tree.hpp"
 
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
 #include <vector>
 
+#include "read/reading.hpp"
 #include "scene/tracer.hpp"
 #include "support/backends.hpp"
 #include "support/counting.hpp"
@@ -114,6 +117,16 @@ TEST_P(Hierarchy, HoldsEveryPieceOfNearlyLevelFaces) {
     return face_through({{-1, -1, z}, {1, 0.9, z + i * 1e-7}, {0.9, 1, z - i * 3e-8}});
   });
   expect_sound_tree(sheets + scattered(500, 0.05, 3));
+}
+
+TEST_P(Hierarchy, IsRefusedWhereTooManyUnequalFacesOverlap) {
+  const auto heap = [](int faces) {
+    return series(faces, [&](int i) { return square(1 + 1.0 * i / faces); });
+  };
+  EXPECT_THAT(input_error_of([&] { return prepare(heap(15'000)); }),
+              testing::HasSubstr("past the limit of 10000"));
+  EXPECT_NO_THROW(static_cast<void>(prepare(heap(15'000), {.method = Method::brute})));
+  EXPECT_NO_THROW(static_cast<void>(prepare(heap(8'000) + square(2, 1, 60), {.expected_rays = 1})));
 }
 
 }  // namespace
