@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "exec/room.hpp"
 #include "read/extent.hpp"
 #include "read/fault.hpp"
 #include "read/obj_geometry.hpp"
@@ -39,6 +40,12 @@ void append(ObjSurvey& whole, ObjSurvey&& part) {
   whole.extent.corners += part.extent.corners;
 }
 
+void require_room_for(const Extent& extent, std::string_view name) {
+  require_host_memory(
+      extent.vertices * sizeof(Point) + (extent.corners + extent.faces) * sizeof(std::uint32_t),
+      fmt::format("reading {}", name), "run it with several times that, or simplify the mesh");
+}
+
 /// A mesh with its labels, and room for its geometry. Each array is paged in by its own thread.
 Mesh lay_out_mesh(const ObjSurvey& survey, Workers& workers) {
   Mesh mesh;
@@ -65,6 +72,7 @@ Obj read_parts(const Text& text, const std::vector<std::string_view>& parts, Wor
     append(whole, std::move(survey));
   }
   check_extent(text.name(), whole.extent);
+  require_room_for(whole.extent, text.name());
 
   Mesh mesh = lay_out_mesh(whole, workers);
   workers.for_each(parts.size(),

@@ -2,10 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include <algorithm>
 #include <utility>
 #include <vector>
 
+#include "exec/host_executor.hpp"
 #include "exec/room.hpp"
 #include "exec/threads.hpp"
 #include "polygon/triangulate.hpp"
@@ -20,20 +20,19 @@
 namespace rayface {
 namespace {
 
-/// Hands the mesh to `prepare`, checked and cut into triangles.
+/// Hands a valid mesh to `prepare`, cut into triangles.
 template <class Prepare>
-void triangulate_for(const Mesh& mesh, const SceneOptions& options, const Prepare& prepare) {
-  with_threads(options.threads, [&] {
-    validate(mesh);
-    // On any back end the host holds the areas, and later a count's columns.
-    constexpr std::uint64_t kHostBytesPerFace = 72;
-    require_host_memory(mesh.face_count() * kHostBytesPerFace, scene_of(mesh.face_count()),
-                        kTooLargeForHost);
-    const bool all_triangles = mesh.corners.size() == 3 * mesh.face_count();
-    const auto cut = all_triangles ? std::vector<std::uint32_t>() : triangulate(mesh, options.flip);
-    prepare(
-        TriangulatedMesh{mesh, all_triangles ? mesh.corners : cut, fit_frame(mesh), options.flip});
-  });
+void triangulate_for(const Mesh& mesh, bool flip, const Prepare& prepare) {
+  const bool all_triangles = mesh.corners.size() == 3 * mesh.face_count();
+  const auto cut = all_triangles ? std::vector<std::uint32_t>() : triangulate(mesh, flip);
+  prepare(TriangulatedMesh{mesh, all_triangles ? mesh.corners : cut, fit_frame(mesh), flip});
+}
+
+/// On any back end the host holds the triangles, the areas, and later a count's columns.
+void require_room_on_host(const Mesh& mesh) {
+  constexpr std::uint64_t kBytesPerFace = 72;
+  require_host_memory(mesh.face_count() * kBytesPerFace, scene_of(mesh.face_count()),
+                      kTooLargeForHost);
 }
 
 /// Where the rays are not known, a tree is built for this many. Only the first on a card is not,
@@ -72,8 +71,12 @@ bool prefers_gpu(std::uint64_t faces, const SceneOptions& options) {
 }
 
 Scene::Scene(Mesh mesh, const SceneOptions& options) : mesh_(std::move(mesh)), options_(options) {
-  triangulate_for(mesh_, options_,
-                  [&](const auto& input) { tracer_ = make_tracer(input, options_); });
+  with_threads(options_.threads, [&] {
+    validate(mesh_);
+    require_room_on_host(mesh_);
+    triangulate_for(mesh_, options_.flip,
+                    [&](const auto& input) { tracer_ = make_tracer(input, options_); });
+  });
 }
 
 void Scene::move_vertices(const Vectors& vertices) {
@@ -81,18 +84,26 @@ void Scene::move_vertices(const Vectors& vertices) {
     throw InputError(fmt::format("the mesh has {} vertices, but {} were given",
                                  mesh_.vertices.size(), vertices.count));
   }
-  std::vector<Point> others(vertices.count);
-  for (std::size_t i = 0; i < others.size(); ++i) others[i] = vertices[i];
-  // Swapping the elements keeps references into the mesh valid.
-  std::ranges::swap_ranges(others, mesh_.vertices);
-  try {
-    triangulate_for(mesh_, options_, [&](const auto& input) {
-      tracer_->replace(input, with_modest_guess(options_));
-    });
-  } catch (...) {
-    std::ranges::swap_ranges(others, mesh_.vertices);
-    throw;
-  }
+  with_threads(options_.threads, [&] {
+    HostExecutor host;
+    const Buffer<Point> others = host.allocate<Point>(vertices.count);
+    host.for_each("copy", others.size(), [&](std::size_t i) { others.data()[i] = vertices[i]; });
+    validate_vertices({others.data(), others.size()});
+    // Swapping the elements keeps references into the mesh valid.
+    const auto swap = [&] {
+      host.for_each("swap", others.size(),
+                    [&](std::size_t i) { others.data()[i].swap(mesh_.vertices[i]); });
+    };
+    swap();
+    try {
+      triangulate_for(mesh_, options_.flip, [&](const auto& input) {
+        tracer_->replace(input, with_modest_guess(options_));
+      });
+    } catch (...) {
+      swap();
+      throw;
+    }
+  });
 }
 
 Scene::Scene(Scene&&) noexcept = default;

@@ -55,16 +55,6 @@ void validate_faces(const Mesh& mesh) {
   }
 }
 
-void validate_vertices(const Mesh& mesh) {
-  const auto in_range = [](double x) { return std::abs(x) <= kMaxCoordinate; };
-  if (const auto vertex = first_fault(mesh.vertices.size(), [&](std::size_t i) {
-        return !std::ranges::all_of(mesh.vertices[i], in_range);
-      })) {
-    throw InputError(
-        fmt::format("vertex {} is not finite, or lies beyond {}", *vertex, kMaxCoordinate));
-  }
-}
-
 void validate_labels(const Labels& labels, std::size_t faces, std::string_view kind) {
   if (labels.of_face.empty()) return;
   if (labels.of_face.size() != faces) {
@@ -86,9 +76,19 @@ void validate_parents(const Mesh& mesh) {
 
 }  // namespace
 
+void validate_vertices(std::span<const Point> vertices) {
+  const auto in_range = [](double x) { return std::abs(x) <= kMaxCoordinate; };
+  if (const auto vertex = first_fault(vertices.size(), [&](std::size_t i) {
+        return !std::ranges::all_of(vertices[i], in_range);
+      })) {
+    throw InputError(
+        fmt::format("vertex {} is not finite, or lies beyond {}", *vertex, kMaxCoordinate));
+  }
+}
+
 void validate(const Mesh& mesh) {
   validate_faces(mesh);
-  validate_vertices(mesh);
+  validate_vertices(mesh.vertices);
   validate_parents(mesh);
   validate_labels(mesh.objects, mesh.face_count(), "object");
   validate_labels(mesh.groups, mesh.face_count(), "group");
