@@ -89,6 +89,17 @@ RF_INLINE void for_each_piece(const TrianglePair& pair, SplitRule rule, Visit vi
   }
 }
 
+/// Sets where the pieces of `count` pairs start, taking every `stride`th, and returns their number.
+template <class Executor>
+std::uint32_t count_pieces(Executor& executor, const TrianglePair* pairs, SplitRule rule,
+                           std::uint32_t count, std::uint32_t stride, std::uint32_t* start) {
+  executor.for_each("count pieces", count, [=] RF_SHARED(std::uint32_t i) {
+    start[i] = 0;
+    for_each_piece(pairs[i * stride], rule, [&](const Box& /*piece*/) { ++start[i]; });
+  });
+  return sizes_to_starts(executor, start, count);
+}
+
 /// Makes at most `max_leaves`, or one for each pair if that is more.
 template <class Executor>
 Buffer<Leaf> make_leaves(Executor& executor, const Faces& faces, std::uint32_t max_leaves) {
@@ -100,15 +111,18 @@ Buffer<Leaf> make_leaves(Executor& executor, const Faces& faces, std::uint32_t m
   // Starts at the mean area of a leaf in a tidy scene, and coarsens until the pieces fit.
   // The levels are so few that the pieces can be counted in 32 bits.
   SplitRule rule{4 / static_cast<float>(count), min(kMaxSplitLevels, std::countl_zero(count))};
-  std::uint32_t total = 0;
-  for (;; rule.least_saving *= 2) {
-    executor.for_each("count pieces", count, [=] RF_SHARED(std::uint32_t i) {
-      start[i] = 0;
-      for_each_piece(pairs[i], rule, [&](const Box& /*piece*/) { ++start[i]; });
-    });
-    total = sizes_to_starts(executor, start, count);
-    if (total <= max(max_leaves, count)) break;
-  }
+  const auto coarsen_until = [&](std::uint32_t most, std::uint32_t stride) {
+    for (;; rule.least_saving *= 2) {
+      const std::uint32_t pieces =
+          count_pieces(executor, pairs, rule, count / stride, stride, start);
+      if (pieces <= most / stride) return pieces;
+    }
+  };
+  const std::uint32_t budget = max(max_leaves, count);
+  // Slivers start with hundreds of pieces each, so a sample goes most of the way first.
+  constexpr std::uint32_t kSample = 512;
+  if (count > 8 * kSample) coarsen_until(2 * budget, count / kSample);
+  const std::uint32_t total = coarsen_until(budget, 1);
 
   auto leaves = executor.template allocate<Leaf>(total);
   Leaf* const leaf = leaves.data();
