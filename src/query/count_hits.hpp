@@ -16,6 +16,7 @@
 #include "rayface/count.hpp"
 #include "sampling/sample_table.hpp"
 #include "scene/prepared.hpp"
+#include "scene/too_large.hpp"
 
 namespace rayface {
 
@@ -88,6 +89,16 @@ void download_counters(Shooter& shooter, const Buffer<std::uint64_t>& counters, 
   }
 }
 
+/// Throws unless the six columns fit on the host, and `counted` of them on the shooter too.
+template <class Shooter>
+void require_room_to_count(const Shooter& shooter, std::uint64_t rows, std::uint64_t counted) {
+  const std::string job = "a count of " + std::to_string(rows) + " surfaces";
+  const std::uint64_t on_host = rows * (6 * 8 + counted * 4);
+  const std::uint64_t on_shooter = rows * counted * (8 + 4);
+  require_host_memory(on_host + (Shooter::kOnHost ? on_shooter : 0), job, kTooLargeForHost);
+  if constexpr (!Shooter::kOnHost) shooter.require_memory(on_shooter, job, kTooLargeForCard);
+}
+
 template <class Shooter>
 Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptions& options) {
   const std::size_t rows = scene.areas.size() * (options.two_sided ? 2 : 1);
@@ -99,6 +110,7 @@ Counts count_hits(Shooter& shooter, const PreparedScene& scene, const CountOptio
                            &counts.received_back, &counts.hit_front, &counts.rays};
   const bool through = options.hits == HitMode::all;
   const std::size_t counted = through ? 5 : 4;
+  require_room_to_count(shooter, rows, counted);
   std::vector<std::uint32_t> halves;
   tbb::task_group allocation;
   allocation.run([&] { halves.resize(counted * rows); });
