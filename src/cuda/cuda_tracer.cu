@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "cuda/card_scope.hpp"
 #include "cuda/cuda_shooter.cuh"
@@ -9,6 +11,9 @@
 namespace rayface {
 namespace {
 
+/// About what a count needs.
+constexpr std::size_t kQueryBytes = 100'000'000;
+
 class CudaTracer final : public Tracer {
  public:
   CudaTracer(const TriangulatedMesh& input, const SceneOptions& options)
@@ -18,8 +23,7 @@ class CudaTracer final : public Tracer {
         pool_(device_),
         executor_(device_, pool_),
         scene_(prepare(executor_, input, options)) {
-    // The builder's scratch goes back, but for about what a count needs.
-    constexpr std::size_t kQueryBytes = 100'000'000;
+    // The builder's scratch goes back.
     executor_.synchronize();
     pool_.trim(scene_.bytes() + kQueryBytes);
     members_scope_.reset();
@@ -35,6 +39,7 @@ class CudaTracer final : public Tracer {
   void replace(const TriangulatedMesh& input, const SceneOptions& options) override {
     const CardScope scope(context_);
     freeing_on_shortage(executor_, [&] {
+      if (!std::exchange(has_moved_, true)) widen_pool();
       PreparedScene next = prepare(executor_, input, options);
       executor_.synchronize();
       scene_ = std::move(next);
@@ -48,6 +53,14 @@ class CudaTracer final : public Tracer {
   }
 
  private:
+  /// Buffers differ in size from move to move, and a pool that only just held them would keep
+  /// growing.
+  void widen_pool() {
+    const std::uint64_t bytes =
+        std::min(4 * scene_.bytes() + kQueryBytes, executor_.memory_left() / 2);
+    static_cast<void>(executor_.allocate<std::byte>(bytes));
+  }
+
   /// A job that has filled the card and failed must not leave it full.
   void freeing_on_shortage(Launcher& launcher, const std::function<void()>& job) const {
     try {
@@ -67,6 +80,7 @@ class CudaTracer final : public Tracer {
   /// Holds the stream in which the scene's buffers are freed.
   CudaExecutor executor_;
   PreparedScene scene_;
+  bool has_moved_ = false;
 };
 
 }  // namespace

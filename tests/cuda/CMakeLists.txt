@@ -1,5 +1,5 @@
 if(RAYFACE_CUDA)
-  target_sources(rayface_tests PRIVATE card_test.cpp launcher_test.cpp memory_test.cpp test_kernels.cu)
+  target_sources(rayface_tests PRIVATE card_test.cpp launcher_test.cpp test_kernels.cu)
   add_test(NAME Cuda.NoLambdaIsInTwoFiles
     COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/unshared-lambdas $<TARGET_FILE:rayface>)
 

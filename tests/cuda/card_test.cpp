@@ -10,6 +10,7 @@
 #include "rayface/cast.hpp"
 #include "rayface/error.hpp"
 #include "rayface/radiosity.hpp"
+#include "support/counting.hpp"
 
 namespace rayface::test {
 namespace {
@@ -86,6 +87,34 @@ TEST_F(GpuHeavyFullCard, MakesALargerMatrixByWayOfTheHost) {
     EXPECT_TRUE(std::ranges::equal(matrix.factors.view(), expected.factors.view()));
     EXPECT_TRUE(std::ranges::equal(matrix.errors.view(), expected.errors.view()));
   }
+}
+
+TEST_F(GpuHeavyFullCard, RefusesALargeSceneWithWhatItNeeds) {
+  const Mesh mesh = unit_room(250);
+  start_device(0);
+  const auto ballast = fill_card(60 * kMegabyte);
+  EXPECT_THAT([&] { return Scene(mesh, kOnCard); },
+              ThrowsMessage<DeviceMemoryError>(HasSubstr("375000 faces needs 120 MB")));
+  EXPECT_EQ(Scene(mesh).backend(), Backend::cpu);
+}
+
+using GpuHeavyLoop = GpuTest;
+
+TEST_F(GpuHeavyLoop, OverAMovingPartTakesNoMoreMemoryAfterItsFirstStep) {
+  const auto pose = [](int step) -> Mesh {
+    return unit_room(150) + sphere(0.1, 40).tilted(step).moved({0.2 + 0.02 * step, 0.5, 0.5});
+  };
+  Scene scene(pose(0), kOnCard);
+  const auto move_and_count = [&](int first, int end) {
+    for (int step = first; step < end; ++step) {
+      scene.move_vertices(pose(step).vertices);
+      EXPECT_EQ(total(count(scene, {.rays = 32}).escaped), 0);
+    }
+  };
+  move_and_count(1, 2);
+  const std::size_t before = free_bytes();
+  move_and_count(2, 25);
+  EXPECT_GE(free_bytes(), before);
 }
 
 template <class Function>
