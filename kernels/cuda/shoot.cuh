@@ -28,7 +28,7 @@ __device__ inline void tally_warp(const CountTally& tally, Side emitter, const I
 }
 
 /// Faces run along x and rays along y. `outlooks` holds one for each column of the grid.
-template <Method How, class Tally>
+template <Method How, PileCare Care, class Tally>
 __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
     shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
                  const Outlook* __restrict__ outlooks, const Tally tally) {
@@ -44,7 +44,7 @@ __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
   const std::uint64_t number = volley.first_ray + item[1];
   const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, number);
   StackMemory<float> memory;
-  Side hit = first_hits<How, Warp>(volley.scene, ray, [&](const BoxRay<float>& box_ray) {
+  Side hit = first_hits<How, Warp, Care>(volley.scene, ray, [&](const BoxRay<float>& box_ray) {
     const Beam beam = Beam::around(ray, outlook.origins, [](float x) { return warp_max(x); });
     return start_beam(beam, staged, outlook.count, box_ray, memory);
   })[0];
@@ -52,8 +52,8 @@ __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
   // Working the item out again is cheaper than holding it in registers through the walk.
   const Index<2> again = window.item();
   if (hit == kUnsettled) {
-    hit = shoot_again<How>(volley.scene, volley.samples, emitter, volley.first_ray + again[1],
-                           memory);
+    hit = shoot_again<How, Care>(volley.scene, volley.samples, emitter, volley.first_ray + again[1],
+                                 memory);
   }
   tally_warp(tally, emitter, again, window.contains(again), hit);
 }

@@ -14,7 +14,7 @@ RF_INLINE Vec3f step_across(const Facet& sliver) {
   return across * (sliver.triangle.hair() / 2 / max(length(across), 1e-30F));
 }
 
-template <Method How>
+template <Method How, PileCare Care = PileCare::minded>
 RF_INLINE Side trace_with_care(const SceneView& scene, Side emitter, Ray<float> ray,
                                StackMemory<float>& memory) {
   // An astray origin may lie on a corner of a room, where it is neither in nor out. The ray is
@@ -26,18 +26,18 @@ RF_INLINE Side trace_with_care(const SceneView& scene, Side emitter, Ray<float> 
   Side best = kNoSide;
   for (int attempt = 0; attempt < (ray.astray ? 2 : 1); ++attempt) {
     if (ray.astray) ray.origin = advance(origin, step_across(source), attempt == 0 ? 1.0F : -1.0F);
-    const Side hit = first_hit_in_two_walks<How>(scene, ray, memory);
+    const Side hit = first_hit_in_two_walks<How, Care>(scene, ray, memory);
     if (attempt == 0 || merit(hit) > merit(best)) best = hit;
   }
   return best;
 }
 
 /// It makes the ray anew, which is cheaper than keeping all rays for it.
-template <Method How>
+template <Method How, PileCare Care = PileCare::minded>
 RF_COLD Side shoot_again(const SceneView& scene, const Samples& samples, Side emitter,
                          std::uint64_t number, StackMemory<float>& memory) {
   const Ray<float> ray = emit<float>(scene.faces, samples, emitter, number);
-  return trace_with_care<How>(scene, emitter, ray, memory);
+  return trace_with_care<How, Care>(scene, emitter, ray, memory);
 }
 
 }  // namespace rayface

@@ -95,7 +95,7 @@ struct Tie {
 
 /// Finds the first hit without setting anything aside: one walk to learn where the ray stops, and
 /// one to settle the tie there.
-template <Method How>
+template <Method How, PileCare Care = PileCare::minded>
 RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& ray,
                                       StackMemory<float>& memory) {
   float limit = FLT_MAX;
@@ -106,7 +106,7 @@ RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& 
       return;
     }
     limit = min(next.distance + next.depth, limit);
-    tie.add(scene.faces, blocking_layer(scene.faces, ray.source, next.side));
+    tie.add(scene.faces, blocking_layer<Care>(scene.faces, ray.source, next.side));
   };
   for (int walk = 0; walk < 2; ++walk) {
     tie = {};
@@ -116,6 +116,7 @@ RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& 
 }
 
 /// The first hit of a ray that has doubts.
+template <PileCare Care>
 RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> nearest,
                     Array<Doubt, kMaxDoubts>& doubts) {
   for (std::uint32_t i = 0; i < nearest.doubts; ++i) {
@@ -123,7 +124,7 @@ RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> 
     if (doubt.stop == kNoContact) continue;
     if (contact_blocks(faces, source, doubt.side, doubt.distance / lead - 1)) {
       nearest.limit = min(doubt.stop, nearest.limit);
-      doubt.side = blocking_layer(faces, source, doubt.side);
+      doubt.side = blocking_layer<Care>(faces, source, doubt.side);
     } else {
       doubt.distance = kInfinity;
     }
@@ -141,15 +142,17 @@ RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> 
 inline constexpr Side kUnsettled = kNoSide - 1;
 
 /// The side of the face on which a ray ends, kNoSide or kUnsettled.
+template <PileCare Care>
 RF_INLINE Side conclude(const Faces& faces, Side source, float lead, const Nearest<float>& nearest,
                         Array<Doubt, kMaxDoubts>& doubts) {
   if (nearest.doubts == 0)
     return nearest.side == kNoSide ? kNoSide : face_side(faces, nearest.side);
-  return nearest.doubts <= kMaxDoubts ? settle(faces, source, lead, nearest, doubts) : kUnsettled;
+  return nearest.doubts <= kMaxDoubts ? settle<Care>(faces, source, lead, nearest, doubts)
+                                      : kUnsettled;
 }
 
 /// For each ray that leaves a face, the side of the face on which it ends, kNoSide or kUnsettled.
-template <Method How, class Group, class Real, class Start>
+template <Method How, class Group, PileCare Care = PileCare::minded, class Real, class Start>
 RF_INLINE Array<Side, kLanes<Real>> first_hits(const SceneView& scene, const Ray<Real>& ray,
                                                Start start) {
   Doubts<Real> doubts;
@@ -160,8 +163,8 @@ RF_INLINE Array<Side, kLanes<Real>> first_hits(const SceneView& scene, const Ray
   });
   Array<Side, kLanes<Real>> hits;
   for (int i = 0; i < kLanes<Real>; ++i) {
-    hits[i] =
-        conclude(scene.faces, lane(ray.source, i), lane(ray.lead, i), all.of_ray(i), doubts[i]);
+    hits[i] = conclude<Care>(scene.faces, lane(ray.source, i), lane(ray.lead, i), all.of_ray(i),
+                             doubts[i]);
   }
   return hits;
 }

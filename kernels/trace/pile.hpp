@@ -22,8 +22,16 @@ RF_COLD Side next_layer(const Faces& faces, Side source, Side met) {
   return 2 * faces.layers[is_back(source) ? rest.first : rest.first - 1] + met % 2;
 }
 
+/// Code that minds piles costs the GPU's tracing kernel 3%, even where it never runs.
+enum class PileCare { minded, ignored };
+
+template <PileCare Care>
 RF_INLINE Side blocking_layer(const Faces& faces, Side source, Side met) {
-  return faces.piles == nullptr ? met : next_layer(faces, source, met);
+  if constexpr (Care == PileCare::ignored) {
+    return met;
+  } else {
+    return faces.piles == nullptr ? met : next_layer(faces, source, met);
+  }
 }
 
 /// Calls `visit(Crossing)` for the crossings that one found by a search stands for: itself, or

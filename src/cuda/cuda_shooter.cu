@@ -60,14 +60,20 @@ Block block_for(std::uint64_t rays) {
   return {1, static_cast<std::uint32_t>(warps * kWarpSize)};
 }
 
+template <class Tally>
+auto shoot_kernel_for(const Faces& faces, Method method) {
+  if (method == Method::brute) return &shoot_kernel<Method::brute, PileCare::minded, Tally>;
+  if (faces.piles != nullptr) return &shoot_kernel<Method::bvh, PileCare::minded, Tally>;
+  return &shoot_kernel<Method::bvh, PileCare::ignored, Tally>;
+}
+
 }  // namespace
 
 template <class Tally>
 void CudaShooter::shoot(const Volley& volley, Method method, const Tally& tally,
                         const VolleyProgress& progress) {
   const bool with_tree = method == Method::bvh;
-  const Kernel kernel{
-      "shoot", with_tree ? shoot_kernel<Method::bvh, Tally> : shoot_kernel<Method::brute, Tally>};
+  const Kernel kernel{"shoot", shoot_kernel_for<Tally>(volley.scene.faces, method)};
   OutlookWindow outlooks(*this, volley);
   const auto enqueue = [&](const Launch<2>& now) {
     launch(kernel, now, volley, with_tree ? outlooks.of(now) : nullptr, tally);
