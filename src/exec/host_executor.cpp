@@ -11,9 +11,10 @@ namespace rayface {
 
 void HostExecutor::exclusive_sum(std::uint32_t* values, std::size_t count) {
   constexpr std::size_t kGrain = 1 << 15;
-  const auto scan = [=](const auto& range, std::uint32_t sum, bool is_final) {
-    for (std::uint32_t& value : std::span(values + range.begin(), range.size())) {
-      sum += is_final ? std::exchange(value, sum) : value;
+  const auto scan = [=](const tbb::blocked_range<std::size_t>& range, std::uint32_t sum,
+                        bool is_final) {
+    for (std::size_t i = range.begin(); i < range.end(); ++i) {
+      sum += is_final ? std::exchange(values[i], sum) : values[i];
     }
     return sum;
   };

@@ -72,7 +72,8 @@ class MoveSearch {
     const float bound = credit_below - least.area();
     // It is written in any case, to spare a branch that the CPU could not predict.
     stack_[size_] = {there.children, credit_below, bound};
-    size_ += !draft_.is_leaf(target) & (bound > best_.gain) & (size_ < 32) ? 1 : 0;
+    size_ += static_cast<int>(!draft_.is_leaf(target)) & static_cast<int>(bound > best_.gain) &
+             static_cast<int>(size_ < 32);
   }
 
   const Draft& draft_;

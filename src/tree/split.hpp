@@ -95,7 +95,7 @@ std::uint32_t count_pieces(Executor& executor, const TrianglePair* pairs, SplitR
                            std::uint32_t count, std::uint32_t stride, std::uint32_t* start) {
   executor.for_each("count pieces", count, [=] RF_SHARED(std::uint32_t i) {
     start[i] = 0;
-    for_each_piece(pairs[i * stride], rule, [&](const Box& /*piece*/) { ++start[i]; });
+    for_each_piece(pairs[std::size_t{i} * stride], rule, [&](const Box& /*piece*/) { ++start[i]; });
   });
   return sizes_to_starts(executor, start, count);
 }
