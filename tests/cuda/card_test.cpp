@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "cuda/runtime.hpp"
+#include "cuda/test_kernels.hpp"
 #include "endurance/every_query.hpp"
 #include "factors/checks.hpp"
 #include "rayface/cast.hpp"
@@ -81,7 +82,7 @@ TEST_F(GpuHeavyFullCard, MakesALargerMatrixByWayOfTheHost) {
     const ViewFactors expected = view_factors(Scene(mesh, kOnCard), job);
     const Scene scene(mesh, kOnCard);
     const auto ballast = fill_card(32 * kMegabyte);
-    ASSERT_GT(expected.factors.size() * 32, 200 * kMegabyte);
+    ASSERT_GT(std::ssize(expected.factors.view()) * 16, card_memory_left(scene));
     const ViewFactors matrix = view_factors(scene, job);
     EXPECT_EQ(matrix.row_starts, expected.row_starts);
     EXPECT_TRUE(std::ranges::equal(matrix.factors.view(), expected.factors.view()));

@@ -1,10 +1,14 @@
 #include <malloc.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <fstream>
 #include <functional>
+#include <optional>
+#include <utility>
 
 #include "endurance/every_query.hpp"
+#include "rayface/count.hpp"
 #include "support/backends.hpp"
 
 #ifdef RAYFACE_WITH_CUDA
@@ -35,14 +39,29 @@ struct Holdings {
   std::int64_t heap_bytes = 0, resident_pages = 0, descriptors = 0, card_bytes = 0;
 };
 
-/// Each limit is below what the smallest leak in every cycle would come to. oneTBB's allocator and
-/// the driver's show only in the pages.
-void expect_no_growth(const Scene& scene, const std::function<void()>& cycle) {
-  for (int i = 0; i < kCycles / 5; ++i) cycle();
+/// Queries the scene that `next_scene` gives in each cycle: mostly with `count`, since the rest
+/// take far longer. oneTBB's allocator and the driver's show only in the resident pages.
+void expect_no_growth(const Scene& scene, const std::function<const Scene&()>& next_scene) {
+  constexpr std::int64_t kStretch = kCycles / 5;
+  const auto run_stretch = [&] {
+    for (int i = 0; i < kStretch; ++i) {
+      const Scene& next = next_scene();
+      static_cast<void>(count(next, {.rays = kRays}));
+      if (i % 4 == 0) static_cast<void>(run_every_query(next, kRays));
+    }
+  };
+  run_stretch();
   const Holdings before(scene);
-  for (int i = 0; i < kCycles; ++i) cycle();
-  const Holdings after(scene);
-  EXPECT_LT(after.heap_bytes - before.heap_bytes, kCycles * 32);
+  // A leak grows the heap in every stretch, and a worker thread's late start only in one.
+  constexpr std::int64_t kSmallestBlock = 32;
+  Holdings after = before;
+  std::int64_t least_growth = INT64_MAX;
+  for (std::int64_t done = 0; done < kCycles; done += kStretch) {
+    run_stretch();
+    const Holdings last = std::exchange(after, Holdings(scene));
+    least_growth = std::min(least_growth, after.heap_bytes - last.heap_bytes);
+  }
+  EXPECT_LT(least_growth, kStretch / 4 * kSmallestBlock);
   EXPECT_LT(after.card_bytes - before.card_bytes, kCycles);
   EXPECT_EQ(after.descriptors, before.descriptors);
 #ifndef __SANITIZE_ADDRESS__  // It keeps freed memory aside, and looks for leaks itself.
@@ -51,17 +70,18 @@ void expect_no_growth(const Scene& scene, const std::function<void()>& cycle) {
 }
 
 TEST_P(HeavyCycles, OfPreparingAndQueryingLeakNothing) {
+  std::optional<Scene> latest;
   expect_no_growth(prepare(small_room()),
-                   [] { static_cast<void>(run_every_query(prepare(small_room()), kRays)); });
+                   [&]() -> const Scene& { return latest.emplace(prepare(small_room())); });
 }
 
 TEST_P(HeavyCycles, OfMovingAndQueryingLeakNothing) {
   Scene scene = prepare(small_room());
   std::vector<Point> vertices = scene.mesh().vertices;
-  expect_no_growth(scene, [&] {
-    for (Point& vertex : vertices) vertex[2] = 1 - vertex[2], vertex[1] = 1 - vertex[1];
+  expect_no_growth(scene, [&]() -> const Scene& {
+    for (Point& vertex : vertices) vertex = {vertex[0], 1 - vertex[1], 1 - vertex[2]};
     scene.move_vertices(vertices);
-    static_cast<void>(run_every_query(scene, kRays));
+    return scene;
   });
 }
 
