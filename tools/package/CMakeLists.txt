@@ -36,7 +36,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   # Assimp is loaded at run time, where dpkg-shlibdeps cannot see it.
   string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${RAYFACE_ASSIMP_SONAME})
   include(CPack)

@@ -25,6 +25,7 @@ function(rayface_install_notices destination)
     endforeach()
   endif()
   # Debian's notices refer to these by name.
-  file(GLOB shared_texts /usr/share/common-licenses/Apache-2.0 /usr/share/common-licenses/LGPL-2.1)
+  set(common /usr/share/common-licenses)
+  file(GLOB shared_texts ${common}/Apache-2.0 ${common}/GPL-3 ${common}/LGPL-2.1 ${common}/LGPL-3)
   install(FILES ${shared_texts} DESTINATION ${destination})
 endfunction()
