@@ -30,6 +30,7 @@ std::vector<bool> find_rooms(const Grouping& parts, std::span<const PathPair> pa
     if (pair.from(true, turned).first == kNoSide) sums[part].escaping_behind += pair.weight;
   }
   std::vector<bool> is_room;
+  is_room.reserve(sums.size());
   for (const auto& [all, escaping, on_itself, escaping_behind] : sums) {
     is_room.push_back(escaping < all / 3 && on_itself > all / 20 && escaping_behind > all / 4);
   }

@@ -52,10 +52,9 @@ struct Sheet::State {
     return std::ranges::equal(cells, header.headings, {}, {}, &Heading::cell);
   }
 
-  /// Visits the rows of a part of the body, and says how many there were.
+  /// Visits the rows of a part of the body.
   template <class Visit>
-  std::size_t visit_rows(std::string_view part, const Visit& visit) const {
-    std::size_t count = 0;
+  void visit_rows(std::string_view part, const Visit& visit) const {
     for (CsvRows rows(part, header.separator); rows.advance();) {
       const auto cells = rows.cells();
       if (is_comment(cells) || repeats_header(cells)) continue;
@@ -68,9 +67,7 @@ struct Sheet::State {
             cells.size(), header.headings.size(), quote({&header.separator, 1})));
       }
       visit(row);
-      ++count;
     }
-    return count;
   }
 
   void require_rows(std::size_t count) const {
@@ -120,8 +117,14 @@ Sheet::Column Sheet::column(std::string_view name, const Units& units) const {
 }
 
 void Sheet::for_each_row(const std::function<void(const Row&)>& visit) const {
-  state_->require_rows(locating_faults(
-      state_->text, [&] { return state_->visit_rows(state_->header.body, visit); }));
+  std::size_t count = 0;
+  locating_faults(state_->text, [&] {
+    state_->visit_rows(state_->header.body, [&](const Row& row) {
+      visit(row);
+      ++count;
+    });
+  });
+  state_->require_rows(count);
 }
 
 std::vector<double> Sheet::numbers(const std::vector<Column>& columns, unsigned threads,

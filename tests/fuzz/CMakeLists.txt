@@ -31,7 +31,7 @@ endforeach()
 # Only what is fuzzed reports its coverage, which would slow the tracer down.
 file(GLOB fuzzed ${root}src/read/*.cpp ${root}src/polygon/*.cpp)
 set_property(SOURCE ${fuzzed} TARGET_DIRECTORY rayface APPEND
-  PROPERTY COMPILE_OPTIONS -fsanitize=fuzzer-no-link)
+  PROPERTY COMPILE_OPTIONS -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 
 foreach(target IN ITEMS fuzz_read fuzz_sheet fuzz_triangulate)
   add_executable(${target} ${target}.cpp)

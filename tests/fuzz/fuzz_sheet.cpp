@@ -41,9 +41,9 @@ void fuzz_numbers(std::string_view bytes) {
 /// Blanks around a name and line ends within it are not kept, nor is one that starts a comment.
 void fuzz_name(std::string_view bytes) {
   const std::string name = read::valid_utf8(bytes) + 'z';
-  if (name.front() <= ' ' || name.starts_with("# ") ||
-      name.find_first_of("\r\0", 0, 2) != std::string::npos)
-    return;
+  const bool starts_blank = name.find_first_not_of(" \t\u00A0") > 0;
+  const bool is_cut = name.find_first_of("\r\0", 0, 2) != std::string::npos;
+  if (starts_blank || is_cut || name.starts_with("# ")) return;
   const std::string csv = "name,x\n" + as_csv_field(name) + ",1\n";
   const Sheet sheet("input", csv, {{"name", "x"}});
   sheet.for_each_row(

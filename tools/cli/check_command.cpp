@@ -87,9 +87,10 @@ class CheckCommand : public Command {
   /// Takes the OBJ file from among the outputs, all others of which get the table.
   fs::path take_copy_path() {
     std::vector<fs::path>& files = common_.output_files;
-    const auto copies = std::ranges::stable_partition(
-        files, [](const fs::path& file) { return extension_of(file) != ".obj"; });
-    if (copies.size() != (fix_ ? 1 : 0)) {
+    const auto copies = std::stable_partition(files.begin(), files.end(), [](const fs::path& file) {
+      return extension_of(file) != ".obj";
+    });
+    if (files.end() - copies != (fix_ ? 1 : 0)) {
       throw InputError(fix_ ? "--fix needs one -o FILE.obj for the mended copy"
                             : "-o FILE.obj needs --fix");
     }
