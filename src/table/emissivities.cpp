@@ -1,5 +1,6 @@
 #include <unordered_map>
 
+#include "rayface/error.hpp"
 #include "rayface/write_matrix.hpp"
 
 namespace rayface {
@@ -18,6 +19,11 @@ std::vector<double> emissivities(const Scene& scene, const ViewFactors& matrix, 
   }
   const Surfaces surfaces(mesh, scene.areas(), by == GroupBy::face ? GroupBy::patch : by, false);
   const Values<double> sums = surfaces.sum(std::move(reflecting));
+  // Blockers have no rows.
+  const std::size_t in_matrix = matrix.size() / (matrix.two_sided ? 2 : 1);
+  if (in_matrix > sums.size() || in_matrix + mesh.blocker_count < sums.size()) {
+    throw InputError("the matrix was made for another scene, or another grouping");
+  }
 
   std::vector<double> result(matrix.size(), 1);
   for (std::size_t row = 0; row < result.size(); ++row) {

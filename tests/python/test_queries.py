@@ -86,6 +86,15 @@ def test_a_matrix_reaches_scipy_without_a_copy():
     assert (scipy.sparse.load_npz("matrix.npz") != factors).nnz == 0
 
 
+def test_emissivities_need_the_matrix_of_their_scene():
+    scene = rayface.Scene(CORNELL)
+    matrix = rayface.view_factors(scene, by="object", rays=10)
+    assert len(rayface.emissivities(scene, matrix, "object")) == matrix.size
+    for other in (scene, room()):
+        with pytest.raises(rayface.InputError, match="another scene"):
+            rayface.emissivities(other, matrix)
+
+
 def test_tables_keep_their_types():
     table = {"name": ["=a", "b,c"], "n": np.array([1, -2], np.int8), "x": [0.1, 2]}
     rayface.write_csv(table, "table.csv")
