@@ -165,8 +165,8 @@ TEST_P(Check, ACrackIsAHoleButATJunctionIsNot) {
 
 TEST_P(Check, ADuplicateIsNamedWithItsOriginalWhereverItStarts) {
   Shape room = unit_room();
-  room.faces.push_back(room.faces[2]);
-  std::ranges::rotate(room.faces.back(), room.faces.back().begin() + 1);
+  const Polygon wall = room.faces[2];
+  room.faces.push_back({wall[1], wall[2], wall[3], wall[0]});
   const CheckReport report = report_on(room);
   EXPECT_EQ(spelt_out(report), "duplicate 6");
   EXPECT_THAT(report.findings.at(0).others, ElementsAre(2));
