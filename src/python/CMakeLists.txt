@@ -3,7 +3,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
 find_package(nanobind 3 CONFIG QUIET)
 if(NOT nanobind_FOUND)
   message(FATAL_ERROR "The Python package needs nanobind. Run:\n"
-    "  ${Python_EXECUTABLE} -m pip install 'nanobind>=3.1,<4'\n")
+    "  ${Python_EXECUTABLE} -m pip install 'nanobind>=3.1,<4' numpy\n")
 endif()
 
 # The whole package is put together in the build folder, where the tests import it.
