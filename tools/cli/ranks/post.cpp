@@ -13,7 +13,9 @@
 namespace rayface::cli {
 namespace {
 
-enum Tag { kValues, kFailure };
+/// The tags of messages.
+constexpr int kValues = 0;
+constexpr int kFailure = 1;
 
 constexpr std::size_t kPieceBytes = std::size_t{1} << 22;
 
