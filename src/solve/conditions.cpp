@@ -19,9 +19,11 @@ using IndexOfName = std::unordered_map<std::string, std::uint32_t>;
 /// One program saves `ü` as one character and another as two. Unicode's NFC makes them equal.
 std::string composed(const std::string& name) {
   UErrorCode status = U_ZERO_ERROR;
+  // ICU makes it once too, but where ThreadSanitizer cannot see.
+  static const icu::Normalizer2* const nfc = icu::Normalizer2::getNFCInstance(status);
   std::string result;
   icu::StringByteSink sink(&result);
-  icu::Normalizer2::getNFCInstance(status)->normalizeUTF8(0, name, sink, nullptr, status);
+  nfc->normalizeUTF8(0, name, sink, nullptr, status);
   return result;
 }
 

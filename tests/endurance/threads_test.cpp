@@ -1,4 +1,6 @@
 // .ci/threads runs these under ThreadSanitizer.
+#include <spdlog/spdlog.h>
+
 #include <future>
 #include <latch>
 #include <stdexcept>
@@ -18,6 +20,9 @@ constexpr std::uint64_t kRays = 32;
 /// Starts `job(number)` on four threads at the same moment, and returns what each gave.
 template <class Job>
 std::vector<std::vector<double>> side_by_side(Job job) {
+  // spdlog makes this behind a guard in its own library, where ThreadSanitizer cannot see it.
+  static_cast<void>(spdlog::default_logger());
+
   constexpr int kThreads = 4;
   std::latch start(kThreads);
   std::vector<std::future<std::vector<double>>> running;
