@@ -5,6 +5,7 @@
 #include "kernels/cast/jobs.hpp"
 
 #if HWY_TARGET == HWY_AVX2
+#include "cast/abreast.hpp"
 #include "cast/relay.hpp"
 #endif
 
@@ -14,8 +15,14 @@ template <InstructionSet, class Job>
 [[gnu::flatten]] void cast_run(const CastScene& scene, const Job& job, std::uint64_t first,
                                std::uint64_t end) {
 #if HWY_TARGET == HWY_AVX2
-  if (scene.wide != nullptr)
-    return HWY_NAMESPACE::Relay<Job>(scene.view, scene.wide, job).run(first, end);
+  using namespace HWY_NAMESPACE;
+  if (scene.wide != nullptr) {
+    if (!run_abreast(scene.view.faces, job.rays, first, end)) {
+      return Relay<Job>(scene.view, scene.wide, job).run(first, end);
+    }
+    for (; first < end; first += kLanes<WidestReal>) cast_abreast(scene.view, job, first, end);
+    return;
+  }
 #endif
   for (std::uint64_t i = first; i < end; ++i) {
     if (scene.method == Method::bvh) {

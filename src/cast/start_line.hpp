@@ -1,7 +1,6 @@
 #pragma once
 
-#include "cpu/packet.hpp"
-#include "kernels/cast/shot.hpp"
+#include "cast/ray_packet.hpp"
 
 namespace rayface::HWY_NAMESPACE {
 
@@ -27,19 +26,13 @@ class StartLine {
     const auto i = static_cast<int>((next_ - first_) % kLanes<Real>);
     if (i == 0) make_ready();
     start.number = next_++;
-    start.shot = shots_[i];
+    start.shot = packet_.shots[i];
     pick_lane(box_rays_, i, start.box_ray);
     pick_lane(face_rays_, i, start.face_ray);
   }
 
  private:
   using Real = WidestReal;
-
-  template <class T>
-  struct Line {
-    Vec3<T> origin, direction;
-    T lead;
-  };
 
   /// The reverse of `gather`, for one ray.
   template <template <class> class Struct>
@@ -51,21 +44,15 @@ class StartLine {
   }
 
   RF_INLINE void make_ready() {
-    for (int i = 0; i < kLanes<Real>; ++i)
-      shots_[i] = source_.aim(faces_, min(next_ + i, end_ - 1));
-    const Line<Real> lines = gather<Line, Real>([&](int i) {
-      const Ray<float>& ray = shots_[i].ray;
-      return Line<float>{ray.origin, ray.direction, ray.lead};
-    });
-    const Ray<Real> rays{lines.origin, lines.direction, lines.lead, kNoSide};
-    box_rays_ = BoxRay<Real>(rays);
-    face_rays_ = FaceRay<Real>(rays);
+    packet_.aim(faces_, source_, next_, end_);
+    box_rays_ = BoxRay<Real>(packet_.rays);
+    face_rays_ = FaceRay<Real>(packet_.rays);
   }
 
   const Faces& faces_;
   const Source& source_;
   std::uint64_t first_, next_, end_;
-  Array<Shot, kLanes<Real>> shots_;
+  RayPacket packet_;
   BoxRay<Real> box_rays_;
   FaceRay<Real> face_rays_;
 };

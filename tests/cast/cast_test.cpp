@@ -167,7 +167,7 @@ TEST_P(Cast, GivesTheBitsOfBruteForceOnTheCpu) {
   const Scene scene = prepare(contested_shape());
   const Scene plain(contested_shape(), {.backend = Backend::cpu, .method = Method::brute});
   for (const RaySet& rays :
-       {random_rays(20'000, 4), aimed_at_borders(contested_shape(), {0, 0, 9})}) {
+       {random_rays(20'000, 4), camera_rays(151), aimed_at_borders(contested_shape(), {0, 0, 9})}) {
     EXPECT_TRUE(same_hits(cast(scene, rays), cast(plain, rays)));
     EXPECT_TRUE(listed(occluded(scene, rays).blocked) == listed(occluded(plain, rays).blocked));
     EXPECT_TRUE(same_hits(cast_all(scene, rays).hits, cast_all(plain, rays).hits));

@@ -37,6 +37,16 @@ inline RaySet random_rays(int count, double reach) {
   return rays;
 }
 
+/// From one point through the pixels of a square that lies across the cube from -1 to 1.
+inline RaySet camera_rays(int side) {
+  RaySet rays;
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x)
+      rays.add({0, 0, 4}, {2.0 * x / side - 1, 2.0 * y / side - 1, -4});
+  }
+  return rays;
+}
+
 /// From one point to each corner, and to the middle of each edge and diagonal.
 inline RaySet aimed_at_borders(const Shape& shape, const Vec3d& origin) {
   RaySet rays;
