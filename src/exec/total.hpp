@@ -24,9 +24,6 @@ Sum total(Executor& executor, std::size_t count, Term term) {
   });
   executor.for_each("join sums", kWidth, [=] RF_SHARED(std::size_t first) {
     Sum sum{};
-#ifdef __CUDA_ARCH__
-#pragma unroll 16  // Few threads run, so each must have many loads in flight.
-#endif
     for (std::size_t i = first; i < width; i += kWidth) sum = sum + wide[i];
     narrow[first] = sum;
   });

@@ -81,11 +81,9 @@ class ConjugateGradients {
     const Channels* const change = change_.data();
     Channels* const x = x_.data();
     Channels* const lack = lack_.data();
-    executor_.for_each("advance", matrix_.rows, [=] RF_SHARED(std::uint32_t row) {
+    return total<Channels>(executor_, matrix_.rows, [=] RF_SHARED(std::size_t row) {
       x[row] = x[row] + times(length, convert<double>(direction[row]));
       lack[row] = lack[row] - times(length, change[row]);
-    });
-    return total<Channels>(executor_, matrix_.rows, [=] RF_SHARED(std::size_t row) {
       return times(times(gain[row], lack[row]), lack[row]);
     });
   }

@@ -78,11 +78,7 @@ struct Tiles {
   /// A row of the last product.
   [[nodiscard]] RF_INLINE Channels row_sum(std::uint32_t row) const {
     Channels sum{};
-    const std::uint32_t end = first_segment[row + 1];
-#ifdef __CUDA_ARCH__
-#pragma unroll 4
-#endif
-    for (std::uint32_t i = first_segment[row]; i < end; ++i) {
+    for (std::uint32_t i = first_segment[row]; i < first_segment[row + 1]; ++i) {
       const SegmentSum segment = sums[i];
       sum = sum + segment.sum;
     }
