@@ -18,8 +18,10 @@ void append_sky_rows(const SunJob& job, std::span<const std::uint64_t> counts, s
 
 /// A step that turns one of the sums for each row and direction into a mean.
 struct DirectionMeans {
+  using Member = std::uint64_t DirectionSums::*;
+
   const DirectionSums* cells;
-  std::uint64_t DirectionSums::*sum;
+  Member sum;
   double whole;
   float* means;
 

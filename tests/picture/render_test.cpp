@@ -8,6 +8,7 @@
 #include "rayface/error.hpp"
 #include "rayface/picture.hpp"
 #include "support/backends.hpp"
+#include "support/files.hpp"
 #include "support/shapes.hpp"
 
 namespace rayface::test {
@@ -114,7 +115,7 @@ TEST_P(Render, StandsInsideARoomWithThickWalls) {
 }
 
 TEST_P(Render, SeesTheCornellBoxFromItsOpenSide) {
-  const Scene box = prepare(read_mesh(RAYFACE_SOURCE_DIR "/scenes/cornell_box.obj"));
+  const Scene box = prepare(sample_scene("cornell_box"));
   Table fields;
   fields.add("area", Values<double>::borrow(box.areas()));
   const View view = render(box, fields, small("area", {})).view;
