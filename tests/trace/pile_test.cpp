@@ -30,7 +30,7 @@ Shape pile_of(Shape face, int layers = kLayers) {
   Shape pile;
   for (int i = 0; i < layers; ++i) {
     pile += face;
-    std::ranges::rotate(face.faces[0], face.faces[0].begin() + 1);
+    std::rotate(face.faces[0].begin(), face.faces[0].begin() + 1, face.faces[0].end());
   }
   return pile;
 }
