@@ -30,7 +30,7 @@ RF_INLINE void sort(Passage* passages, std::uint32_t count, Before before) {
   }
 }
 
-enum class Place {
+enum class Landing {
   inside,
   own_border,    ///< On an edge or a corner, and inside once the ray is nudged.
   other_border,  ///< On one, and outside once it is nudged.
@@ -38,7 +38,7 @@ enum class Place {
 
 /// Where a ray crosses a triangle. The nudge is (e, e²) for a vanishing e, so of the triangles
 /// around an edge or a corner it picks those that a ray just beside it would cross.
-RF_INLINE Place place_in(const FaceRay<float>& ray, const Triangle<float>& triangle) {
+RF_INLINE Landing landing_in(const FaceRay<float>& ray, const Triangle<float>& triangle) {
   const auto shear = [&](const Vec3f& corner) { return ray.shear(cycle(corner, ray.axis)); };
   Triangle<float> turn{shear(triangle.a), shear(triangle.b), shear(triangle.c)};
   bool on_border = false;
@@ -49,8 +49,8 @@ RF_INLINE Place place_in(const FaceRay<float>& ray, const Triangle<float>& trian
     on_border = on_border || weight == 0;
     positive += (weight != 0 ? weight > 0 : nudged) ? 1 : 0;
   }
-  if (!on_border) return Place::inside;
-  return positive % 3 == 0 ? Place::own_border : Place::other_border;
+  if (!on_border) return Landing::inside;
+  return positive % 3 == 0 ? Landing::own_border : Landing::other_border;
 }
 
 /// Writes what counts of a tie to `kept`, in the order of the coplanar rule, and returns how much.
@@ -64,23 +64,23 @@ RF_INLINE std::uint32_t settle_tie(const Faces& faces, const FaceRay<float>& ray
     if (first != second) return meets_first(faces, first, second);
     return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
   });
-  const auto place_of = [&](std::uint32_t i) {
-    return place_in(ray, faces.triangle(tie[i].side / 2));
+  const auto landing_of = [&](std::uint32_t i) {
+    return landing_in(ray, faces.triangle(tie[i].side / 2));
   };
   Array<bool, 2> owned{};
   for (std::uint32_t i = 0; i < count; ++i) {
-    if (place_of(i) == Place::own_border) owned[tie[i].side % 2] = true;
+    if (landing_of(i) == Landing::own_border) owned[tie[i].side % 2] = true;
   }
 
   Array<int, 2> borders{};
   Array<int, 2> own_borders{};
   std::uint32_t size = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
-    const Place place = place_of(i);
+    const Landing landing = landing_of(i);
     const Side back = tie[i].side % 2;
-    const bool first = place != Place::inside && borders[back]++ == 0;
-    const bool further = place == Place::own_border && own_borders[back]++ > 0;
-    if (place == Place::inside || further || (first && (owned[back] || !owned[1 - back]))) {
+    const bool first = landing != Landing::inside && borders[back]++ == 0;
+    const bool further = landing == Landing::own_border && own_borders[back]++ > 0;
+    if (landing == Landing::inside || further || (first && (owned[back] || !owned[1 - back]))) {
       kept[size++] = tie[i];
     }
   }

@@ -1,6 +1,6 @@
 target_sources(rayface PRIVATE
   canvas.cpp choose_view.cpp develop.cpp fields.cpp heat_map.cpp judge.cpp model.cpp paint.cpp
-  paint_light.cpp paint_names.cpp paint_numbers.cpp render.cpp scale.cpp shot.cpp smooth.cpp
+  paint_light.cpp paint_names.cpp paint_numbers.cpp render.cpp scale.cpp snapshot.cpp smooth.cpp
   subject.cpp)
 target_include_directories(rayface SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(rayface PRIVATE ${STB_LIBRARY})

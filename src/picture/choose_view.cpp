@@ -33,10 +33,10 @@ Point rounded(const Vec3d& point, const Subject& subject) {
 }
 
 /// In degrees. An azimuth of 0 looks north, and a pitch above 0 looks down.
-Vec3d gaze_towards(const Compass& compass, double azimuth, double pitch) {
+Vec3d gaze_towards(const Axes& axes, double azimuth, double pitch) {
   const Vec3d level =
-      compass.north * std::cos(radians(azimuth)) - compass.east * std::sin(radians(azimuth));
-  return level * std::cos(radians(pitch)) - compass.up * std::sin(radians(pitch));
+      axes.north * std::cos(radians(azimuth)) - axes.east * std::sin(radians(azimuth));
+  return level * std::cos(radians(pitch)) - axes.up * std::sin(radians(pitch));
 }
 
 /// The nearest pose from which the whole subject shows along `gaze`, with a narrow margin.
@@ -67,7 +67,7 @@ std::vector<Pose> poses_outside(const Judge& judge) {
   std::vector<Pose> poses;
   for (const int side : {0, 90, 270, 180}) {
     for (const auto& [turn, pitch] : {std::pair(35, 30), {-35, 30}, {25, 52}, {0, 0}}) {
-      poses.push_back(framing(judge, gaze_towards(judge.compass, side + turn, pitch)));
+      poses.push_back(framing(judge, gaze_towards(judge.axes, side + turn, pitch)));
     }
   }
   return poses;
@@ -102,13 +102,13 @@ struct Stance {
   }
 
   [[nodiscard]] Pose pose(const Judge& judge) const {
-    const Compass& compass = judge.compass;
-    const Vec3d place = compass.east * east + compass.north * north + compass.up * up;
+    const Axes& axes = judge.axes;
+    const Vec3d place = axes.east * east + axes.north * north + axes.up * up;
     const Vec3d half = (judge.subject.high - judge.subject.low) * 0.5;
     const Vec3d offset{place.x * half.x, place.y * half.y, place.z * half.z};
     // Rounded before it is judged, lest rounding carry it through a wall.
     return {as_vector(rounded(judge.subject.centre() + offset, judge.subject)),
-            gaze_towards(compass, azimuth, 8), kInsideAngle};
+            gaze_towards(axes, azimuth, 8), kInsideAngle};
   }
 };
 
@@ -116,7 +116,7 @@ Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutawa
   const std::vector<Judge::Verdict> verdicts = judge(poses, cutaway);
   Choice best{.pose = poses[0], .cutaway = cutaway};
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    const bool from_front = dot(poses[i].gaze, judge.compass.north) > 0.5;
+    const bool from_front = dot(poses[i].gaze, judge.axes.north) > 0.5;
     // Of a detailed wall, a cutaway leaves mouldings that hang in the air.
     const double debris = std::clamp(verdicts[i].detail - 1.5, 0.2, 1.0);
     const double cost = (cutaway ? kCutawayCost * debris : 0) + (from_front ? 0 : kOtherSideCost);
@@ -127,7 +127,7 @@ Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutawa
 }
 
 bool is_indoors(const Judge& judge, const Vec3d& position) {
-  const Pose looking_up{position, judge.compass.up, 130};
+  const Pose looking_up{position, judge.axes.up, 130};
   return judge({&looking_up, 1}, false).front().fill > 0.5;
 }
 
@@ -190,17 +190,17 @@ View choose_view(const Model& model, const Paint& paint, View view, double aspec
   if (!view.up) view.up = likely_up(model.scene().mesh());
   if (view.camera && view.camera->target) return view;
 
-  const Compass compass(*view.up);
-  const Subject subject(model, compass);
+  const Axes axes(*view.up);
+  const Subject subject(model, axes);
   if (view.camera) {
     // A camera in the very middle has to look somewhere.
     const Point middle = rounded(subject.centre(), subject);
-    const Vec3d ahead = subject.centre() + compass.north * subject.diagonal();
+    const Vec3d ahead = subject.centre() + axes.north * subject.diagonal();
     view.camera->target = middle == view.camera->position ? rounded(ahead, subject) : middle;
     return view;
   }
 
-  const Choice choice = best_view({model, paint, subject, compass, aspect}, view.cutaway);
+  const Choice choice = best_view({model, paint, subject, axes, aspect}, view.cutaway);
   const Pose& pose = choice.pose;
   const double depth =
       max(dot(subject.centre() - pose.position, pose.gaze), subject.diagonal() / 4);

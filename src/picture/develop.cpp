@@ -24,7 +24,7 @@ Colour as_colour(const Vec3f& levels) {
 
 class Developer {
  public:
-  Developer(const Shot& shot, const Paint& paint)
+  Developer(const Snapshot& shot, const Paint& paint)
       : shot_(shot),
         paint_(paint),
         spots_(shot.spots()),
@@ -51,8 +51,8 @@ class Developer {
         const std::uint32_t pixel = some[ray / kSamples.size()];
         const std::uint32_t y = pixel / width_;
         const auto [right, down] = kSamples[ray % kSamples.size()];
-        return Shot::Place{pixel % width_ + 0.5F + right * kSampleStep,
-                           y + 0.5F + down * kSampleStep};
+        return Snapshot::Place{pixel % width_ + 0.5F + right * kSampleStep,
+                               y + 0.5F + down * kSampleStep};
       };
       shot_.look(some.size() * kSamples.size(), place,
                  [&](std::size_t ray, const Spot& spot) { samples[ray] = spot; });
@@ -139,7 +139,7 @@ class Developer {
     return as_colour(Vec3f{sqrt(mean.x), sqrt(mean.y), sqrt(mean.z)} * outline);
   }
 
-  const Shot& shot_;
+  const Snapshot& shot_;
   const Paint& paint_;
   std::span<const Spot> spots_;
   std::uint32_t width_;
@@ -153,7 +153,7 @@ class Developer {
 
 }  // namespace
 
-void develop(const Shot& shot, const Paint& paint, std::span<Colour> pixels) {
+void develop(const Snapshot& shot, const Paint& paint, std::span<Colour> pixels) {
   Developer(shot, paint).develop(pixels);
 }
 

@@ -3,11 +3,11 @@
 #include <span>
 
 #include "picture/paint.hpp"
-#include "picture/shot.hpp"
+#include "picture/snapshot.hpp"
 
 namespace rayface {
 
 /// Colours a shot's pixels, with more rays for those on an edge.
-void develop(const Shot& shot, const Paint& paint, std::span<Colour> pixels);
+void develop(const Snapshot& shot, const Paint& paint, std::span<Colour> pixels);
 
 }  // namespace rayface

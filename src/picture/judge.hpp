@@ -19,7 +19,7 @@ struct Judge {
   const Model& model;
   const Paint& paint;
   const Subject& subject;
-  Compass compass;
+  Axes axes;
   /// The picture's width over its height.
   double aspect;
 
@@ -34,7 +34,7 @@ struct Judge {
 
   /// Its sides are 1 and `aspect` long.
   [[nodiscard]] Lens lens(const Pose& pose) const {
-    return {pose.gaze, pose.field_of_view, compass, aspect, 1};
+    return {pose.gaze, pose.field_of_view, axes, aspect, 1};
   }
 };
 

@@ -19,8 +19,8 @@ template <class T>
 [[nodiscard]] constexpr double radians(double degrees) { return degrees * std::numbers::pi / 180; }
 
 /// A right-handed frame on the ground. A scene's usual front faces south.
-struct Compass {
-  explicit Compass(Up axis)
+struct Axes {
+  explicit Axes(Up axis)
       : north(axis == Up::z ? Vec3d{0, 1, 0} : Vec3d{0, 0, -1}), up(cross(east, north)) {}
 
   Vec3d east{1, 0, 0};
@@ -29,13 +29,13 @@ struct Compass {
 
 /// An upright pinhole camera over `width` × `height` pixels.
 struct Lens {
-  Lens(const Vec3d& gaze, double field_of_view, const Compass& compass, double width, double height)
+  Lens(const Vec3d& gaze, double field_of_view, const Axes& axes, double width, double height)
       : forward(normalised(gaze)),
         pixel(2 * std::tan(radians(field_of_view) / 2) / min(width, height)),
         half_width(width / 2),
         half_height(height / 2) {
-    const bool is_plumb = length(cross(forward, compass.up)) < 1e-9;
-    right = normalised(cross(forward, is_plumb ? compass.north : compass.up));
+    const bool is_plumb = length(cross(forward, axes.up)) < 1e-9;
+    right = normalised(cross(forward, is_plumb ? axes.north : axes.up));
     down = cross(forward, right);
   }
 

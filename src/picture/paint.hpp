@@ -9,7 +9,7 @@
 
 namespace rayface {
 
-class Shot;
+class Snapshot;
 
 /// For what has no value.
 inline constexpr Colour kGrey{200, 200, 200};
@@ -29,7 +29,7 @@ class Paint {
   /// Whether the colours are light. Others need shading and outlines to show any shape.
   [[nodiscard]] virtual bool is_light() const { return false; }
   /// If they are, paints the pixels whose centres show a face.
-  virtual void paint_smoothly(const Shot& /*shot*/, std::span<Colour> /*pixels*/) const {}
+  virtual void paint_smoothly(const Snapshot& /*shot*/, std::span<Colour> /*pixels*/) const {}
 
   /// The room that the legend needs below the scene, in lines of text.
   [[nodiscard]] virtual int legend_lines(int /*width*/, const TextStyle& /*style*/) const {

@@ -64,7 +64,7 @@ class LightPaint : public Paint {
   }
   [[nodiscard]] bool is_light() const override { return true; }
 
-  void paint_smoothly(const Shot& shot, std::span<Colour> pixels) const override {
+  void paint_smoothly(const Snapshot& shot, std::span<Colour> pixels) const override {
     const std::span<const Spot> spots = shot.spots();
     std::vector<Vec3f> light(spots.size());
     tbb::parallel_for(std::size_t{0}, spots.size(), [&](std::size_t pixel) {

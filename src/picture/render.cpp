@@ -45,7 +45,7 @@ struct Layout {
 };
 
 /// The rows that show at some thousands of pixels.
-std::vector<std::uint32_t> rows_in_view(const Shot& shot) {
+std::vector<std::uint32_t> rows_in_view(const Snapshot& shot) {
   constexpr int kSamplesAcross = 160;
   const int step = std::min(shot.width(), shot.height()) / kSamplesAcross + 1;
   std::vector<std::uint32_t> rows;
@@ -85,7 +85,7 @@ Picture render(const Scene& scene, const Table& fields, const PictureOptions& op
     const Model model(scene, sides);
     const double aspect = static_cast<double>(options.width) / layout.scene_height;
     picture.view = choose_view(model, *paint, options.view, aspect);
-    const Shot shot(model, picture.view, options.width, layout.scene_height);
+    const Snapshot shot(model, picture.view, options.width, layout.scene_height);
     paint->fit(rows_in_view(shot));
     develop(shot, *paint, picture.pixels);
   });

@@ -23,13 +23,13 @@ struct Lines {
 };
 
 /// The side of a square as large as the face, or as the two triangles that make a quad.
-float side_of_face(const Shot& shot, Side side) {
+float side_of_face(const Snapshot& shot, Side side) {
   const Scene& scene = shot.model().scene();
   const double halves = scene.mesh().face(side / 2).size() == 3 ? 2 : 1;
   return static_cast<float>(sqrt(halves * scene.areas()[side / 2]) / shot.unit());
 }
 
-void find_passing(const Shot& shot, std::span<const float> sizes, Lines& lines) {
+void find_passing(const Snapshot& shot, std::span<const float> sizes, Lines& lines) {
   const std::span<const Spot> spots = shot.spots();
   lines.passing.resize(spots.size());
   tbb::parallel_for(lines.along, spots.size(), [&](std::size_t pixel) {
@@ -80,7 +80,7 @@ void blur(const Lines& lines, std::span<Vec3f> light) {
 
 }  // namespace
 
-void smooth(const Shot& shot, std::span<Vec3f> light) {
+void smooth(const Snapshot& shot, std::span<Vec3f> light) {
   const std::span<const Spot> spots = shot.spots();
   std::vector<float> sizes(spots.size());
   tbb::parallel_for(std::size_t{0}, spots.size(), [&](std::size_t pixel) {

@@ -42,11 +42,11 @@ std::vector<Vec3d> sample_corners(const Mesh& mesh, std::span<const double> weig
 
 }  // namespace
 
-Subject::Subject(const Model& model, const Compass& compass) {
+Subject::Subject(const Model& model, const Axes& axes) {
   const Mesh& mesh = model.scene().mesh();
   const std::span<const double> areas = model.scene().areas();
   std::vector<double> standing_areas(areas.size());
-  const Vec3f up = convert<float>(compass.up);
+  const Vec3f up = convert<float>(axes.up);
   for (Side face = 0; face < areas.size(); ++face) {
     standing_areas[face] = abs(dot(model.normal(2 * face), up)) < 0.999F ? areas[face] : 0;
   }
@@ -59,7 +59,7 @@ Subject::Subject(const Model& model, const Compass& compass) {
   const Bounds core(standing.empty() ? points : standing, 0.005);
   const bool is_huge = Bounds(points, 0.005).diagonal() > 4 * core.diagonal();
   const Vec3d margin = splat((is_huge ? 0.15 : 2) * core.diagonal());
-  const bool is_town = abs(dot(core.high - core.low, compass.up)) < 0.1 * core.diagonal();
+  const bool is_town = abs(dot(core.high - core.low, axes.up)) < 0.1 * core.diagonal();
   if (is_town && !standing.empty()) points.clear();
   points.insert(points.end(), standing.begin(), standing.end());
   for (Vec3d& point : points) point = upper(lower(point, core.high + margin), core.low - margin);

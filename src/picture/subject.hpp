@@ -10,7 +10,7 @@ namespace rayface {
 /// The part of a scene that a picture should frame: all of it, but for stray faces and the far
 /// parts of a huge ground.
 struct Subject {
-  Subject(const Model& model, const Compass& compass);
+  Subject(const Model& model, const Axes& axes);
 
   [[nodiscard]] Vec3d centre() const { return (low + high) * 0.5; }
   [[nodiscard]] double diagonal() const { return length(high - low); }

@@ -93,7 +93,8 @@ void download_counters(Shooter& shooter, const Buffer<std::uint64_t>& counters, 
 template <class Shooter>
 void require_room_to_count(const Shooter& shooter, std::uint64_t rows, std::uint64_t counted) {
   const std::string job = "a count of " + std::to_string(rows) + " surfaces";
-  const std::uint64_t on_host = rows * (6 * 8 + counted * 4);
+  const std::uint64_t on_host =
+      rows * (6 * sizeof(std::uint64_t) + counted * sizeof(std::uint32_t));
   const std::uint64_t on_shooter = rows * counted * (8 + 4);
   require_host_memory(on_host + (Shooter::kOnHost ? on_shooter : 0), job, kTooLargeForHost);
   if constexpr (!Shooter::kOnHost) shooter.require_memory(on_shooter, job, kTooLargeForCard);

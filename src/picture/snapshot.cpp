@@ -1,4 +1,4 @@
-#include "picture/shot.hpp"
+#include "picture/snapshot.hpp"
 
 namespace rayface {
 namespace {
@@ -9,12 +9,12 @@ Vec3d gaze_of(const Camera& camera) {
 
 }  // namespace
 
-Shot::Shot(const Model& model, const View& view, int width, int height)
+Snapshot::Snapshot(const Model& model, const View& view, int width, int height)
     : model_(&model),
       position_(view.camera->position),
       cutaway_(view.cutaway),
       unit_(length(gaze_of(*view.camera))),
-      lens_(gaze_of(*view.camera), view.camera->field_of_view, Compass(*view.up), width, height),
+      lens_(gaze_of(*view.camera), view.camera->field_of_view, Axes(*view.up), width, height),
       width_(width),
       height_(height),
       spots_(static_cast<std::size_t>(width) * height) {

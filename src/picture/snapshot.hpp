@@ -18,10 +18,10 @@ struct Spot {
 };
 
 /// What a camera sees at the centre of each pixel. It borrows the model.
-class Shot {
+class Snapshot {
  public:
   /// Nothing in the view may be empty.
-  Shot(const Model& model, const View& view, int width, int height);
+  Snapshot(const Model& model, const View& view, int width, int height);
 
   /// In pixels, from the top left.
   struct Place {
