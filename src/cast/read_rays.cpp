@@ -76,8 +76,8 @@ void name_faulty_ray(const read::Sheet& sheet, const std::vector<read::Sheet::Co
   sheet.for_each_row([&](const read::Sheet::Row& row) {
     try {
       for (const auto& column : columns) static_cast<void>(row.number(column));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{} (ray {})", error.what(), index));
+    } catch (const read::Fault& fault) {
+      row.fail(fmt::format("{} (ray {})", fault.what(), index));
     }
     ++index;
   });
