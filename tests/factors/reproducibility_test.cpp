@@ -163,7 +163,8 @@ TEST(FactorBits, DoNotDependOnStreaming) {
     };
     const auto layout =
         factors::make_layout(scene.mesh(), scene.areas(), face_order(shooter, prepared), job);
-    ViewFactors streamed = stream_rows(layout, job, layout.size() * 3, make_rows, take);
+    ViewFactors streamed =
+        stream_rows(layout, job, std::uint64_t{3} * layout.size(), make_rows, take);
     streamed.row_starts = starts;
     streamed.columns = Values(std::move(columns));
     streamed.factors = Values(std::move(factors));

@@ -39,10 +39,10 @@ Shape pile_of(Shape face, int layers = kLayers) {
 void expect_layers_in_order(const HitTable& two_sided, int first, int step) {
   for (int layer = 1; layer < kLayers; ++layer) {
     const int face = first + layer * step;
-    EXPECT_THAT(two_sided.row(2 * face), Each(face - step));
+    EXPECT_THAT(two_sided.row(std::size_t{2} * face), Each(face - step));
     EXPECT_THAT(two_sided.row(2 * (face - step) + 1), Each(face));
   }
-  EXPECT_THAT(two_sided.row(2 * first), Each(kEscaped));
+  EXPECT_THAT(two_sided.row(std::size_t{2} * first), Each(kEscaped));
   EXPECT_THAT(two_sided.row(2 * (first + (kLayers - 1) * step) + 1), Each(kEscaped));
 }
 
