@@ -34,7 +34,8 @@ void bind_errors(nb::module_& module) {
   def_error<OutputError>(module, "OutputError",
                          "A result could not be written. An earlier file is left as it was.",
                          both(error, PyExc_OSError));
-  def_error<MemoryError>(module, "MemoryError", "A job cannot fit in memory, and was not started.",
+  def_error<MemoryError>(module, "HostMemoryError",
+                         "A job cannot fit in memory, and was not started.",
                          both(error, PyExc_MemoryError));
   const nb::object device =
       def_error<DeviceError>(module, "DeviceError", "CUDA cannot be used, or failed.", error);
