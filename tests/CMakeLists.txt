@@ -34,3 +34,7 @@ add_subdirectory(bench)
 if(RAYFACE_PYTHON)
   add_subdirectory(python)
 endif()
+# The manual's examples use the Python package and the shared library.
+if(RAYFACE_PYTHON AND RAYFACE_INSTALL)
+  add_subdirectory(docs)
+endif()
