@@ -33,6 +33,8 @@ if(RAYFACE_CUDA)
     set(CMAKE_CUDA_STANDARD 20)
     enable_language(CUDA)
     set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20) # CMake knows this from 3.25.2 on.
+    # Told that 3.25 is required, CMake 3.25.1 fails on a toolkit without nvToolsExt, as CUDA 13 is.
+    set(CMAKE_MINIMUM_REQUIRED_VERSION 3.24)
     find_package(CUDAToolkit REQUIRED)
   else()
     message(NOTICE "No CUDA toolkit (nvcc) found: rayface is built for the CPU alone. "
