@@ -21,7 +21,7 @@ inline constexpr double kMaxTemperature = 1e9;
 
 /// What is known of one grey, diffuse surface: its temperature or its flux.
 struct Condition {
-  /// A name, or a face's number.
+  /// A name, a face's number, or `*` for all surfaces that have no condition of their own.
   std::string surface;
   double emissivity = 1;
   /// In K.
@@ -35,7 +35,7 @@ struct Condition {
 [[nodiscard]] std::vector<Condition> read_conditions(const std::filesystem::path& path);
 
 struct ThermalOptions {
-  /// What the conditions name. By face, they may also name objects, groups or materials.
+  /// What the conditions name, if their names fit more than one kind.
   GroupBy by = GroupBy::face;
   /// The mesh's unit of length, in metres.
   double unit = 1;

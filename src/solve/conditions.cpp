@@ -13,6 +13,9 @@
 namespace rayface::solve {
 namespace {
 
+/// The name of the condition for all surfaces that have none of their own.
+constexpr const char* kAllOthers = "*";
+
 /// Its keys are `composed`.
 using IndexOfName = std::unordered_map<std::string, std::uint32_t>;
 
@@ -76,17 +79,18 @@ Match match(const Scene& scene, std::span<const Condition> conditions, const Ind
   const Mesh& mesh = scene.mesh();
   const Text surfaces =
       naming.by == GroupBy::face ? face_numbers(mesh) : surface_of_face(mesh, naming.by);
+  const std::uint32_t of_others = index.contains(kAllOthers) ? index.at(kAllOthers) : kNoCondition;
   std::vector<std::uint32_t> of_surface;
   std::vector<bool> used(conditions.size());
   for (const std::string& name : surfaces.names.view()) {
     const auto found = index.find(composed(name));
-    of_surface.push_back(found == index.end() ? kNoCondition : found->second);
+    of_surface.push_back(found == index.end() ? of_others : found->second);
     if (found != index.end()) used[found->second] = true;
   }
 
   Match result{naming};
   for (std::size_t i = 0; i < conditions.size(); ++i) {
-    if (!used[i]) result.unknown.push_back(conditions[i].surface);
+    if (!used[i] && i != of_others) result.unknown.push_back(conditions[i].surface);
   }
   std::vector<bool> listed(of_surface.size());
   for (std::size_t face = 0; face < mesh.face_count(); ++face) {
@@ -101,8 +105,7 @@ Match match(const Scene& scene, std::span<const Condition> conditions, const Ind
   return result;
 }
 
-/// `best` is the match with the fewest faults.
-[[noreturn]] void refuse(const Match& match, const Match& best) {
+[[noreturn]] void refuse(const Match& match) {
   std::vector<std::string> causes;
   if (!match.unknown.empty()) {
     causes.push_back(
@@ -118,7 +121,7 @@ Match match(const Scene& scene, std::span<const Condition> conditions, const Ind
   };
   if (std::ranges::any_of(match.unknown, is_spelt_out))
     causes.emplace_back("save them as CSV UTF-8");
-  if (best.is_whole()) causes.push_back(fmt::format("the names fit --by {}", best.naming.word));
+  if (match.unknown.empty()) causes.emplace_back("a row named * holds for all others");
   throw InputError(fmt::to_string(fmt::join(causes, "; ")));
 }
 
@@ -147,17 +150,15 @@ std::optional<std::string> find_fault(const Condition& condition) {
 std::vector<std::uint32_t> assign_conditions(const Scene& scene,
                                              std::span<const Condition> conditions, GroupBy by) {
   const IndexOfName index = index_names(conditions);
-  const bool is_free = by == GroupBy::face || by == GroupBy::patch;
   std::vector<Match> matches;
   matches.reserve(kNamings.size());
   for (const Naming naming : kNamings) matches.push_back(match(scene, conditions, index, naming));
-  const Match& best = *std::ranges::min_element(matches, {}, &Match::faults);
-  const Match& chosen =
-      is_free ? best : *std::ranges::find(matches, by, [](const Match& m) { return m.naming.by; });
-  if (!chosen.is_whole()) refuse(chosen, best);
+  const Match& chosen = *std::ranges::min_element(
+      matches, {}, [by](const Match& one) { return std::pair(one.faults(), one.naming.by != by); });
+  if (!chosen.is_whole()) refuse(chosen);
 
+  const bool is_guess = chosen.naming.by != by && chosen.naming.by != GroupBy::face;
   for (const Match& other : matches) {
-    const bool is_guess = is_free && chosen.naming.by != GroupBy::face;
     if (!is_guess || !other.is_whole() || other.of_face == chosen.of_face) continue;
     throw InputError(fmt::format("the conditions may name {}s or {}s: say which with --by",
                                  chosen.naming.word, other.naming.word));

@@ -15,8 +15,8 @@ inline constexpr std::uint32_t kNoCondition = ~0U;
 [[nodiscard]] std::optional<std::string> find_fault(const Condition& condition);
 
 /// For each face, the index of its condition. Only blockers and faces without area may have
-/// kNoCondition. Throws InputError for a faulty condition, and for surfaces that are unknown,
-/// repeated or missing.
+/// kNoCondition. `by` decides where the names fit several kinds. Throws InputError for a faulty
+/// condition, and for surfaces that are unknown, repeated or missing.
 [[nodiscard]] std::vector<std::uint32_t> assign_conditions(const Scene& scene,
                                                            std::span<const Condition> conditions,
                                                            GroupBy by);

@@ -127,6 +127,20 @@ def test_thermal_reports_by_face_or_by_surface():
     assert [row["surface"] for row in surfaces] == [row["object"] for row in faces]
 
 
+def test_a_row_named_star_holds_for_all_other_surfaces():
+    ends = FURNACE.removesuffix(SIDES)
+    assert "a row named *" in error_line(*thermal(ends))
+    assert rows_of(*thermal(ends + "*,,,0\n", *FEW)) == rows_of(*thermal(FURNACE, *FEW))
+    misspelt = ends.replace("floor", "flor") + "*,,,0\n"
+    assert error_line(*thermal(misspelt)).endswith("unknown in the scene: object 'flor'")
+
+
+def test_rows_may_be_of_another_kind_than_the_conditions_name():
+    faces = rows_of(*thermal(FURNACE, *FEW))
+    (whole,) = rows_of(*thermal(FURNACE, *FEW, "--by", "group"))
+    assert float(whole["temperature"]) == pytest.approx(column(faces, "temperature").mean())
+
+
 def test_the_unit_scales_power_and_shows_in_the_size():
     in_m = rows_of(*thermal(FURNACE, *FEW))
     output, summary = run(*thermal(FURNACE, *FEW, "--unit", "mm"))

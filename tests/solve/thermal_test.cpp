@@ -154,7 +154,6 @@ TEST(ThermalErrors, NameTheSurfaces) {
               HasSubstr("unknown in the scene: object 'roof'"));
   EXPECT_THAT(refusal(cube, with({heated("floor", 0)})), HasSubstr("repeat 'floor'"));
   EXPECT_THAT(refusal(cube, ends), HasSubstr("missing from the conditions: object 'sides'"));
-  EXPECT_THAT(refusal(cube, kFurnace, GroupBy::material), HasSubstr("--by object"));
   EXPECT_THAT(refusal(cube, with({{"sides"}}, ends)),
               HasSubstr("'sides' needs a temperature or a flux"));
   EXPECT_THAT(refusal(cube, with({{"sides", 1, 300, 0}}, ends)), HasSubstr("'sides' has both"));
