@@ -2,7 +2,7 @@
 # records them.
 function(rayface_install_notices destination)
   file(READ ${PROJECT_SOURCE_DIR}/tools/setup/packages.txt listed)
-  string(REGEX REPLACE "# Benchmarks.*" "" listed "${listed}")
+  string(REGEX REPLACE ".*# Libraries" "" listed "${listed}")
   string(REGEX MATCHALL "[a-z0-9-]+-dev|fonts-[a-z-]+" packages "${listed}")
   # These come with spdlog and with Assimp.
   file(GLOB indirect RELATIVE /usr/share/doc /usr/share/doc/libfmt-dev /usr/share/doc/libdraco-dev)
