@@ -9,6 +9,7 @@ target_link_libraries(rayface_tests PRIVATE rayface rayface_internals GTest::gmo
 gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST)
 
 add_subdirectory(support)
+add_subdirectory(log)
 add_subdirectory(read)
 add_subdirectory(polygon)
 add_subdirectory(launch)

@@ -1,9 +1,9 @@
-#include <spdlog/spdlog.h>
 
 #include "cpu/cpu_shooter.hpp"
 #include "factors/back_ends.hpp"
 #include "factors/cpu_tally.hpp"
 #include "factors/estimate.hpp"
+#include "log/logger.hpp"
 
 namespace rayface {
 
@@ -19,7 +19,8 @@ ViewFactors view_factors_on(CpuShooter& shooter, const PreparedScene& scene,
 ViewFactors view_factors_on_host(const PreparedScene& scene, const factors::Layout& layout,
                                  const ViewFactorOptions& options,
                                  const factors::Footprint& footprint) {
-  spdlog::debug("{} is too large for the card, and is put together on the host", footprint.name());
+  logger()->debug("{} is too large for the card, and is put together on the host",
+                  footprint.name());
   CpuShooter shooter(instruction_sets().front());
   require_room(shooter, footprint, factors::kMakeItSmaller);
   return estimate_view_factors(shooter, scene, layout, options, kCpuBatchCapacity);

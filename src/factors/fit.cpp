@@ -10,6 +10,7 @@
 #include <numeric>
 
 #include "kernels/math/hash.hpp"
+#include "log/logger.hpp"
 #include "rayface/error.hpp"
 
 namespace rayface::factors {
@@ -60,7 +61,9 @@ void require_same_geometry(const ViewFactors& matrix, const Scene& scene) {
     refuse(fmt::format("the geometry differs, and the area of face {} was {:g} and is {:g}", face,
                        matrix.areas[face * sides], scene.areas()[face]));
   }
-  if (matrix.geometry && *matrix.geometry != fingerprint(scene)) {
+  if (!matrix.geometry) {
+    logger()->warn("the matrix has no fingerprint, so only its faces' areas were checked");
+  } else if (*matrix.geometry != fingerprint(scene)) {
     refuse("the geometry differs: a face has moved or turned, or --flip is not the same");
   }
 }

@@ -1,7 +1,5 @@
 #include "rayface/view_factors.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <limits>
 #include <numeric>
@@ -12,6 +10,7 @@
 #include "factors/fit.hpp"
 #include "factors/part_plan.hpp"
 #include "factors/stream.hpp"
+#include "log/logger.hpp"
 #include "query/face_range.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
@@ -77,7 +76,7 @@ void factors::require_indexable(std::uint64_t entries, std::uint64_t rows) {
 }
 
 void factors::log_misclosure(double gap, int steps_left) {
-  spdlog::debug("closing rows: {:.2g} off, with {} steps left", gap, steps_left);
+  logger()->debug("closing rows: {:.2g} off, with {} steps left", gap, steps_left);
 }
 
 double ViewFactors::factor(std::size_t from, std::size_t to) const {

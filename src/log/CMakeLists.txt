@@ -1,1 +1,1 @@
-target_sources(rayface PRIVATE warnings.cpp)
+target_sources(rayface PRIVATE logger.cpp)

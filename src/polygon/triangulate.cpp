@@ -2,12 +2,12 @@
 
 #include <oneapi/tbb/blocked_range.h>
 #include <oneapi/tbb/parallel_for.h>
-#include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <array>
 #include <span>
 
+#include "log/logger.hpp"
 #include "polygon/ear_clipping.hpp"
 #include "polygon/flatten.hpp"
 #include "polygon/quad.hpp"
@@ -39,7 +39,8 @@ void cut_face(const Mesh& mesh, std::size_t index, bool flip, Triangles triangle
     std::transform(clipping.corners.begin(), clipping.corners.end(), triangles.begin(),
                    [&](std::uint32_t corner) { return face[corner]; });
     if (clipping.gave_up) {
-      spdlog::warn("face {} touches or crosses itself too often; its triangles may overlap", index);
+      logger()->warn("face {} touches or crosses itself too often; its triangles may overlap",
+                     index);
     }
   }
 }

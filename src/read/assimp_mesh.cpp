@@ -1,7 +1,5 @@
 #include "read/assimp_mesh.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <cmath>
 #include <limits>
@@ -13,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "log/logger.hpp"
 #include "rayface/error.hpp"
 #include "read/assimp_library.hpp"
 #include "read/extent.hpp"
@@ -156,7 +155,7 @@ void warn_if_coarse(const Mesh& mesh, const std::filesystem::path& path) {
   }
   const double step = reach * std::numeric_limits<ai_real>::epsilon();
   if (step <= kTolerableShare * size) return;
-  spdlog::warn(
+  logger()->warn(
       "{}: so far from the origin, coordinates are rounded to steps of up to {:.2g}; "
       "move the model to the origin, or export it as OBJ",
       path.string(), step);

@@ -1,7 +1,5 @@
 #include "read/libraries.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <map>
 #include <optional>
 #include <set>
@@ -9,6 +7,7 @@
 #include <system_error>
 #include <utility>
 
+#include "log/logger.hpp"
 #include "read/mtl.hpp"
 #include "read/records.hpp"
 #include "read/source.hpp"
@@ -113,7 +112,7 @@ void add_libraries(const std::vector<std::string>& records, const fs::path& fold
     }
   }
   for (const std::string& name : mesh.missing_libraries) {
-    spdlog::debug("the material library {} was not found", name);
+    logger()->debug("the material library {} was not found", name);
   }
 }
 

@@ -1,6 +1,5 @@
 #include "read/mtl.hpp"
 
-#include <spdlog/spdlog.h>
 #include <tiny_obj_loader.h>
 
 #include <array>
@@ -9,6 +8,7 @@
 #include <sstream>
 #include <string>
 
+#include "log/logger.hpp"
 #include "read/fault.hpp"
 #include "read/numbers.hpp"
 #include "read/records.hpp"
@@ -60,7 +60,7 @@ std::vector<Material> read_materials(const Text& text) {
       materials.back().emission = read_colour(record);
     }
   }
-  if (skipped) spdlog::warn("{}", skipped->located(text).what());
+  if (skipped) logger()->warn("{}", skipped->located(text).what());
   return materials;
 }
 

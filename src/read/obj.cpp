@@ -3,14 +3,13 @@
 
 #include "read/obj.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <array>
 #include <functional>
 #include <string_view>
 #include <utility>
 
 #include "exec/room.hpp"
+#include "log/logger.hpp"
 #include "read/extent.hpp"
 #include "read/fault.hpp"
 #include "read/obj_geometry.hpp"
@@ -77,7 +76,7 @@ Obj read_parts(const Text& text, const std::vector<std::string_view>& parts, Wor
   Mesh mesh = lay_out_mesh(whole, workers);
   workers.for_each(parts.size(),
                    [&](std::size_t i) { read_obj_geometry(parts[i], starts[i], mesh); });
-  if (whole.unknown_record) spdlog::warn("{}", whole.unknown_record->located(text).what());
+  if (whole.unknown_record) logger()->warn("{}", whole.unknown_record->located(text).what());
   return {.mesh = std::move(mesh), .libraries = std::move(whole.libraries)};
 }
 

@@ -1,13 +1,12 @@
 #include "rayface/scene.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <utility>
 #include <vector>
 
 #include "exec/host_executor.hpp"
 #include "exec/room.hpp"
 #include "exec/threads.hpp"
+#include "log/logger.hpp"
 #include "polygon/triangulate.hpp"
 #include "query/volleys.hpp"
 #include "rayface/error.hpp"
@@ -50,8 +49,8 @@ std::unique_ptr<Tracer> make_tracer(const TriangulatedMesh& input, const SceneOp
     } catch (const DeviceError& error) {
       if (options.backend == Backend::cuda) throw;
       const bool expected = dynamic_cast<const NoCardError*>(&error) != nullptr;
-      spdlog::log(expected ? spdlog::level::debug : spdlog::level::warn, "taking the CPU: {}",
-                  error.what());
+      logger()->log(expected ? spdlog::level::debug : spdlog::level::warn, "taking the CPU: {}",
+                    error.what());
     }
   }
   return make_cpu_tracer(input, with_modest_guess(options));

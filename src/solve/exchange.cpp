@@ -1,7 +1,5 @@
 #include "solve/exchange.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <cmath>
 
@@ -10,6 +8,7 @@
 #include "factors/fit.hpp"
 #include "factors/lap_timer.hpp"
 #include "kernels/math/hash.hpp"
+#include "log/logger.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 #include "solve/ray_plan.hpp"
@@ -106,8 +105,8 @@ class Rounds {
     };
     ViewFactorReport traced;
     factors::FactorRows rows = factor_rows_on(shooter_, prepared, survey, traced);
-    spdlog::debug("traced {} rays; {:.2g} of a row is the most left unplaced", traced.rays,
-                  traced.unplaced);
+    logger()->debug("traced {} rays; {:.2g} of a row is the most left unplaced", traced.rays,
+                    traced.unplaced);
     report_.rays += traced.rays;
     report_.launch_stats = traced.launch_stats;
     return rows;

@@ -1,13 +1,12 @@
 // Any bytes, taken for OBJ, MTL, PLY, View3D and .npy, give a valid result or a one-line
 // InputError.
 
-#include <spdlog/spdlog.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
 
 #include "fuzz/attempt.hpp"
+#include "rayface/warnings.hpp"
 #include "read/mtl.hpp"
 #include "read/npy_header.hpp"
 #include "read/numbers.hpp"
@@ -50,7 +49,7 @@ void fuzz(std::string_view bytes) {
 
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  spdlog::set_level(spdlog::level::off);
+  rayface::set_warning_handler({});
   rayface::test::fuzz({reinterpret_cast<const char*>(data), size});
   return 0;
 }

@@ -28,11 +28,10 @@ std::string input_error_of(const Action& action) {
 template <typename Action>
 std::string log_of(const Action& action) {
   std::ostringstream log;
-  const auto usual = spdlog::default_logger();
-  spdlog::set_default_logger(std::make_shared<spdlog::logger>(
-      "test", std::make_shared<spdlog::sinks::ostream_sink_mt>(log)));
+  spdlog::register_logger(std::make_shared<spdlog::logger>(
+      "rayface", std::make_shared<spdlog::sinks::ostream_sink_mt>(log)));
   const std::string error = input_error_of(action);
-  spdlog::set_default_logger(usual);
+  spdlog::drop("rayface");
   return error == "no error" ? log.str() : error;
 }
 

@@ -64,10 +64,6 @@ void SolverOptions::solve(Session& session,
 }
 
 void SolverOptions::report(Session& session) const {
-  if (options_.matrix != nullptr && !matrix_.geometry) {
-    spdlog::warn("{} has no fingerprint of its geometry, so only its faces' areas were checked",
-                 matrix_file_.string());
-  }
   session.report(report_.rays, report_.launch_stats);
   spdlog::info("Solved {} in {}, to a residual of {:.2g}", counted(report_.entries, "view factor"),
                counted(report_.steps, "step"), report_.residual);

@@ -16,7 +16,7 @@ target_include_directories(rayface_internals INTERFACE ${root} ${root}/include $
 target_link_libraries(rayface_internals INTERFACE spdlog::spdlog TBB::tbb)
 add_library(rayface STATIC ${root}/src/read/text.cpp)
 target_link_libraries(rayface PUBLIC rayface_internals ICU::uc)
-foreach(part polygon scene exec launch sampling cpu cuda query cast check factors sun solve
+foreach(part log polygon scene exec launch sampling cpu cuda query cast check factors sun solve
     table picture)
   add_subdirectory(${root}/src/${part} ${part})
 endforeach()

@@ -1,0 +1,1 @@
+target_sources(rayface_tests PRIVATE logger_test.cpp)
