@@ -136,9 +136,10 @@ def test_a_row_named_star_holds_for_all_other_surfaces():
 
 
 def test_rows_may_be_of_another_kind_than_the_conditions_name():
-    faces = rows_of(*thermal(FURNACE, *FEW))
-    (whole,) = rows_of(*thermal(FURNACE, *FEW, "--by", "group"))
-    assert float(whole["temperature"]) == pytest.approx(column(faces, "temperature").mean())
+    ceiling = rows_of(*thermal(FURNACE, *FEW))[1]
+    grey, emitter = rows_of(*thermal(FURNACE, *FEW, "--by", "material"))
+    assert (emitter["surface"], emitter["power"]) == ("emitter", ceiling["power"])
+    assert float(grey["power"]) == pytest.approx(-float(ceiling["power"]))
 
 
 def test_the_unit_scales_power_and_shows_in_the_size():
