@@ -6,7 +6,10 @@ target_compile_definitions(rayface_tests PRIVATE RAYFACE_SOURCE_DIR="${PROJECT_S
 # GoogleTest takes twice as long to compile at -O3, and the work under test is in the library.
 target_compile_options(rayface_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 target_link_libraries(rayface_tests PRIVATE rayface rayface_internals GTest::gmock GTest::gtest_main)
-gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST)
+# glibc counts the freed blocks in each thread's cache as in use, which the leak tests would take for
+# growth.
+gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST
+  PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
 add_subdirectory(support)
 add_subdirectory(log)
