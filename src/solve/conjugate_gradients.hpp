@@ -23,7 +23,7 @@ class ConjugateGradients {
         lack_(upload(executor, arriving)),
         change_(zeros<Channels>(executor, matrix.rows)),
         direction_(zeros<Vec3f>(executor, matrix.vector_size())),
-        first_energy_(advance({})),
+        first_energy_(advance({}, zeros<Channels>(executor, 1))),
         energy_(first_energy_) {}
 
   /// For each channel, the error in the equations as a share of what it was at the start.
@@ -38,9 +38,8 @@ class ConjugateGradients {
     const Channels left = residual();
     const Channels active{left.x > goal ? 1.0 : 0, left.y > goal ? 1.0 : 0,
                           left.z > goal ? 1.0 : 0};
-    const Channels length = times(active, over(energy_, curvature()));
     last_energy_ = times(active, energy_);
-    energy_ = advance(length);
+    energy_ = advance(last_energy_, curvature());
   }
 
   [[nodiscard]] std::vector<Channels> solution() const { return download(executor_, x_); }
@@ -60,7 +59,8 @@ class ConjugateGradients {
   }
 
   /// Finds the change that the direction makes in the equations, and returns their inner product.
-  Channels curvature() {
+  /// That stays on the back end, so that a step waits for it only once.
+  Buffer<Channels> curvature() {
     const Tiles tiles = matrix_.view();
     const Channels* const gain = gain_.data();
     const Vec3f* const direction = direction_.data();
@@ -69,19 +69,21 @@ class ConjugateGradients {
     executor_.for_each("join segments", matrix_.rows, [=] RF_SHARED(std::uint32_t row) {
       change[row] = over(convert<double>(direction[row]), gain[row]) - tiles.row_sum(row);
     });
-    return total<Channels>(executor_, matrix_.rows, [=] RF_SHARED(std::size_t row) {
+    return total_in_place<Channels>(executor_, matrix_.rows, [=] RF_SHARED(std::size_t row) {
       return times(convert<double>(direction[row]), change[row]);
     });
   }
 
   /// Moves along the direction, and returns the square of the error that is left.
-  Channels advance(Channels length) {
+  Channels advance(Channels energy, const Buffer<Channels>& curvatures) {
+    const Channels* const curvature = curvatures.data();
     const Channels* const gain = gain_.data();
     const Vec3f* const direction = direction_.data();
     const Channels* const change = change_.data();
     Channels* const x = x_.data();
     Channels* const lack = lack_.data();
     return total<Channels>(executor_, matrix_.rows, [=] RF_SHARED(std::size_t row) {
+      const Channels length = over(energy, *curvature);
       x[row] = x[row] + times(length, convert<double>(direction[row]));
       lack[row] = lack[row] - times(length, change[row]);
       return times(times(gain[row], lack[row]), lack[row]);
