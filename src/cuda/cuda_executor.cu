@@ -7,6 +7,13 @@
 
 namespace rayface {
 
+void CudaExecutor::copy_bytes(const void* from, std::size_t bytes, void* to) {
+  if (pool_.staging().try_copy(*this, from, bytes, to)) return;
+  const cudaError_t status = cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream());
+  synchronize();  // First, since a copy also reports a kernel's failure, without its name.
+  check(status, "copy memory");
+}
+
 void CudaExecutor::exclusive_sum(std::uint32_t* values, std::size_t count) {
   run_cub(*this, "sum", [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceScan::ExclusiveSum(scratch, bytes, values, count, stream());

@@ -39,10 +39,7 @@ class CudaExecutor : public Launcher {
 
   template <class T>
   void copy(const T* from, std::size_t count, T* to) {
-    const cudaError_t status =
-        cudaMemcpyAsync(to, from, count * sizeof(T), cudaMemcpyDefault, stream());
-    synchronize();  // First, since a copy also reports a kernel's failure, without its name.
-    check(status, "copy memory");
+    copy_bytes(from, count * sizeof(T), to);
   }
 
   template <class Step>
@@ -61,6 +58,8 @@ class CudaExecutor : public Launcher {
   void require_memory(std::uint64_t bytes, std::string_view job, std::string_view advice) const;
 
  private:
+  void copy_bytes(const void* from, std::size_t bytes, void* to);
+
   const MemoryPool& pool_;
 };
 

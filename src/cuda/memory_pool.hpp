@@ -3,6 +3,7 @@
 #include <cstddef>
 
 #include "cuda/runtime.hpp"
+#include "cuda/staging.hpp"
 
 namespace rayface {
 
@@ -21,8 +22,11 @@ class MemoryPool {
   /// Gives the driver back what is not in use, down to `kept_bytes` in all.
   void trim(std::size_t kept_bytes) const;
 
+  [[nodiscard]] Staging& staging() const { return staging_; }
+
  private:
   Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
+  mutable Staging staging_;
 };
 
 }  // namespace rayface

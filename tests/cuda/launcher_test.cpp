@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
+#include <numeric>
 #include <vector>
 
 #include "cuda/memory_pool.hpp"
@@ -66,6 +67,23 @@ class GpuLauncher : public GpuTest {
     std::_Exit(1);
   }
 };
+
+TEST_F(GpuLauncher, StagesLargeCopiesBothWaysToTheLastByte) {
+  Card card;
+  Staging& staging = card.pool.staging();
+  for (const std::size_t words : {20'000'003, 1 << 22, 300'001}) {
+    const std::size_t bytes = words * sizeof(std::uint32_t);
+    std::vector<std::uint32_t> sent(words);
+    std::iota(sent.begin(), sent.end(), words);
+    std::vector<std::uint32_t> back(words);
+    void* const on_card = card.pool.allocate(bytes, card.launcher.stream());
+    ASSERT_TRUE(staging.try_copy(card.launcher, sent.data(), bytes, on_card));
+    ASSERT_TRUE(staging.try_copy(card.launcher, on_card, bytes, back.data()));
+    EXPECT_TRUE(back == sent);
+    EXPECT_FALSE(staging.try_copy(card.launcher, sent.data(), bytes, back.data()));
+    check(cudaFreeAsync(on_card, card.launcher.stream()), "free");
+  }
+}
 
 TEST_F(GpuLauncher, RunsEachItemOnce) {
   Card card;
