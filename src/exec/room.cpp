@@ -5,6 +5,7 @@
 #include <uv.h>
 
 #include <algorithm>
+#include <fstream>
 
 #include "rayface/error.hpp"
 
@@ -12,9 +13,13 @@ namespace rayface {
 namespace {
 
 std::uint64_t host_memory_limit() {
+  // libuv before 1.45 knows only version 1 of control groups. This is a container's limit in 2.
+  std::uint64_t container = 0;
+  std::ifstream("/sys/fs/cgroup/memory.max") >> container;
   std::uint64_t limit = UINT64_MAX;
-  // libuv gives 0 for what it does not know.
-  for (const std::uint64_t bytes : {uv_get_total_memory(), uv_get_constrained_memory()}) {
+  // Each is 0 if it is not known.
+  for (const std::uint64_t bytes :
+       {uv_get_total_memory(), uv_get_constrained_memory(), container}) {
     if (bytes > 0) limit = std::min(limit, bytes);
   }
   for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
