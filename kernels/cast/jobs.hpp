@@ -12,17 +12,15 @@
 
 namespace rayface {
 
-/// The side of the face on which a ray ends, and where.
-struct End {
-  Side side = kNoSide;
+/// A tie that also knows where the ray meets its winner.
+struct End : Tie {
   float distance = kInfinity;
 
-  /// Keeps the better of two crossings in a tie.
   RF_INLINE void contest(const Faces& faces, Side slot_side, float at) {
-    const Side rival = face_side(faces, slot_side);
-    const bool wins =
-        side == kNoSide || (rival == side ? at < distance : meets_first(faces, rival, side));
-    if (wins) *this = {rival, at};
+    const Side before = winner;
+    add(faces, slot_side);
+    if (winner != face_side(faces, slot_side)) return;
+    distance = winner == before ? min(at, distance) : at;
   }
 };
 
@@ -34,7 +32,7 @@ RF_COLD End settle_deep_tie(const SceneView& scene, const GivenRays& rays, std::
     end.contest(scene.faces, next.side, next.distance);
   };
   const Shot shot = rays.aim(scene.faces, i);
-  RootStackMemory memory;
+  RootStackMemory<float> memory;
   if (scene.tree.root.link != kNoLink) {
     for_each_met<Method::bvh, Alone>(scene, rays, shot, limit, memory, contest);
   } else {
@@ -68,15 +66,15 @@ struct FirstHitJob {
     if (nearest.doubts > kMaxDoubts) [[unlikely]] {
       end = settle_deep_tie(scene, rays, i, nearest.limit);
     } else if (nearest.side != kNoSide) {
-      end = {face_side(scene.faces, nearest.side), nearest.distance};
+      end = {{face_side(scene.faces, nearest.side)}, nearest.distance};
       for (std::uint32_t k = 0; k < nearest.doubts; ++k) {
         const Doubt& doubt = doubts[0][k];
         if (doubt.distance <= nearest.limit) end.contest(scene.faces, doubt.side, doubt.distance);
       }
     }
-    if (face != nullptr) face[i] = static_cast<std::int32_t>(end.side) >> 1;
+    if (face != nullptr) face[i] = static_cast<std::int32_t>(end.winner) >> 1;
     if (distance != nullptr) distance[i] = rays.distance(shot, end.distance);
-    if (back != nullptr) back[i] = end.side != kNoSide && is_back(end.side) ? 1 : 0;
+    if (back != nullptr) back[i] = end.winner != kNoSide && is_back(end.winner) ? 1 : 0;
   }
 };
 
@@ -187,7 +185,7 @@ RF_INLINE void cast_ray(const SceneView& scene, const Job& job, std::uint64_t i)
   const Shot shot = job.rays.aim(scene.faces, i);
   typename Job::State state = job.begin(i, shot);
   typename Job::Notes notes;
-  RootStackMemory memory;
+  RootStackMemory<float> memory;
   for_each_met<How, Group>(
       scene, job.rays, shot, state.limit, memory,
       [&](const Crossing<float>& next) { job.meet(scene.faces, shot, state, notes, next); });

@@ -20,13 +20,10 @@ struct Shot {
   static RF_INLINE Shot none() { return {{{}, {0, 0, 1}, 0, kNoSide}, kNowhere}; }
 };
 
-/// Room for one sibling on each level.
-using RootStackMemory = Array<Pending<float>, kMaxDepth + 1>;
-
 /// As `for_each_crossing` from the root, for the crossings that count for a shot from `source`.
 template <Method How, class Group, class Source, class Visit>
 RF_INLINE void for_each_met(const SceneView& scene, const Source& source, const Shot& shot,
-                            const float& limit, RootStackMemory& memory, Visit visit) {
+                            const float& limit, RootStackMemory<float>& memory, Visit visit) {
   for_each_crossing<How, Group>(scene, shot.ray, limit, from_root(scene.tree.root, memory),
                                 [&](const Crossing<float>& next) {
                                   if (source.meets(scene.faces, shot, next)) visit(next);

@@ -23,6 +23,10 @@ struct alignas(kLanes<Real> == 1 ? 8 : alignof(Real)) Pending {
 template <class Real>
 using StackMemory = Array<Pending<Real>, kMaxStarts + kMaxDepth + 1>;
 
+/// The same for a walk that starts at the root alone.
+template <class Real>
+using RootStackMemory = Array<Pending<Real>, 1 + kMaxDepth + 1>;
+
 struct NothingBelow {
   template <class Real>
   static RF_INLINE Link pop(Real /*limit*/) {

@@ -47,7 +47,7 @@ RF_INLINE void cast_abreast(const SceneView& scene, const Job& job, std::uint64_
     });
     limit = bit_cast<Real>(limits);
   };
-  Array<Pending<Real>, kMaxDepth + 2> memory;
+  RootStackMemory<Real> memory;
   for_each_crossing<Method::bvh, Alone>(scene, packet.rays, limit,
                                         from_root(scene.tree.root, memory), meet);
   for (int i = 0; i < count; ++i) job.end(scene, first + i, packet.shots[i], states[i], notes[i]);
