@@ -11,6 +11,7 @@
 #include "log/logger.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
+#include "solve/pressed.hpp"
 #include "solve/ray_plan.hpp"
 
 namespace rayface::solve {
@@ -64,22 +65,23 @@ std::vector<Channels> find_irradiance(const Enclosure& enclosure, const Equation
 template <class Shooter>
 class Rounds {
  public:
-  Rounds(Shooter& shooter, const ExchangeOptions& options, Equations& equations, const Adapt& adapt)
-      : shooter_(shooter), options_(options), equations_(equations), adapt_(adapt) {}
+  Rounds(Shooter& shooter, const Scene& scene, const ExchangeOptions& options, Equations& equations,
+         const Adapt& adapt)
+      : shooter_(shooter), scene_(scene), options_(options), equations_(equations), adapt_(adapt) {}
 
-  Solution with_matrix(const Scene& scene) {
-    factors::require_fit(*options_.matrix, scene, options_.two_sided);
+  Solution with_matrix() {
+    factors::require_fit(*options_.matrix, scene_, options_.two_sided);
     factors::LapTimer timer;
     return finish(*enclose(shooter_, *options_.matrix), timer);
   }
 
-  Solution with_rays(const Scene& scene, const PreparedScene& prepared, ViewFactorOptions tracing) {
+  Solution with_rays(const PreparedScene& prepared, ViewFactorOptions tracing) {
     const std::uint64_t usual = tracing.rays > 0
                                     ? tracing.rays
                                     : factors::round_up(factors::fewest_rays(tracing.tolerance));
-    Survey survey{
-        factors::make_layout(scene.mesh(), scene.areas(), face_order(shooter_, prepared), tracing),
-        tracing};
+    Survey survey{factors::make_layout(scene_.mesh(), scene_.areas(),
+                                       face_order(shooter_, prepared), tracing),
+                  tracing};
     const std::span<const double> areas = survey.layout.areas.view();
 
     survey.options.rays = (usual + kTrialFraction - 1) / kTrialFraction;
@@ -112,7 +114,8 @@ class Rounds {
     return rows;
   }
 
-  std::vector<Channels> solve_in(const Enclosure& enclosure, Goal goal) {
+  std::vector<Channels> solve_in(Enclosure& enclosure, Goal goal) {
+    if (!options_.two_sided) hide_pressed_faces(scene_, enclosure.views);
     adapt_(enclosure, equations_);
     return find_irradiance(enclosure, equations_, goal.residual, [&](int steps, double residual) {
       // The rays are done, but the caller may yet cancel. A saved matrix counts as one ray.
@@ -124,7 +127,7 @@ class Rounds {
   }
 
   /// Returns each row's radiosity, roughly.
-  std::vector<Channels> try_out(const Enclosure& enclosure) {
+  std::vector<Channels> try_out(Enclosure& enclosure) {
     std::vector<Channels> values = solve_in(enclosure, kTrialGoal);
     for (std::size_t row = 0; row < values.size(); ++row) {
       values[row] = equations_.source[row] + times(equations_.reflectance[row], values[row]);
@@ -132,7 +135,7 @@ class Rounds {
     return values;
   }
 
-  Solution finish(const Enclosure& enclosure, factors::LapTimer& timer) {
+  Solution finish(Enclosure& enclosure, factors::LapTimer& timer) {
     std::vector<Channels> irradiance = solve_in(enclosure, {options_.residual, kMostSteps});
     if (!(report_.residual <= options_.residual)) {
       throw Error(fmt::format("the residual is still {:.2g} after {} steps of the solver",
@@ -149,6 +152,7 @@ class Rounds {
   }
 
   Shooter& shooter_;
+  const Scene& scene_;
   const ExchangeOptions& options_;
   Equations& equations_;
   const Adapt& adapt_;
@@ -182,9 +186,8 @@ Solution exchange(const Scene& scene, const ExchangeOptions& options, Equations&
   }
   const ViewFactorOptions tracing = tracing_options(scene, options);
   return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
-    Rounds rounds(shooter, options, equations, adapt);
-    return options.matrix != nullptr ? rounds.with_matrix(scene)
-                                     : rounds.with_rays(scene, prepared, tracing);
+    Rounds rounds(shooter, scene, options, equations, adapt);
+    return options.matrix != nullptr ? rounds.with_matrix() : rounds.with_rays(prepared, tracing);
   });
 }
 

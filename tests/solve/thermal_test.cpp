@@ -124,6 +124,29 @@ TEST_P(Thermal, NoHeatIsLostUnderABoxOnTheFloor) {
   EXPECT_THAT(still.temperature, Each(DoubleNear(300, 1e-9)));
 }
 
+TEST_P(Thermal, TheBottomOfABoxDoesNotLookThroughTheFloor) {
+  const auto powers = [&](const Shape& box, std::optional<double> ambient) {
+    auto parts = furnace();
+    parts.emplace_back("box", box);
+    const Scene scene = prepare(subdivide(objects(parts), 0.25));
+    const Conditions conditions{fixed("floor", 0.9, 300), fixed("ceiling", 0.9, 300),
+                                heated("sides", 0), fixed("box", 0.9, 400)};
+    return by_object(scene, thermal(scene, conditions, {.ambient = ambient}), "power");
+  };
+  const Shape in_corner = cuboid({0, 0, 0}, {0.5, 0.5, 0.25});
+  const Shape open_sides{{in_corner.faces[1], in_corner.faces[3], in_corner.faces[5]}};
+  const double expected = powers(open_sides, std::nullopt)[3];
+  EXPECT_NEAR(powers(in_corner, std::nullopt)[3], expected, 1e-3 * expected);
+  EXPECT_NEAR(powers(in_corner, 0)[3], expected, 1e-3 * expected);
+}
+
+TEST_P(Thermal, TheOutsideOfAWallThatIsModelledTwiceRadiates) {
+  const Scene scene = prepare(objects({{"in", unit_room()}, {"out", unit_room().reversed()}}));
+  const Conditions conditions{fixed("in", 1, 300), fixed("out", 1, 300)};
+  EXPECT_NEAR(thermal(scene, conditions, {.ambient = 0}).to_ambient,
+              6 * kStefanBoltzmann * std::pow(300, 4), 1e-6);
+}
+
 TEST_P(Thermal, ACoveredPartOfAFaceExchangesNothing) {
   // Half of the plate lies under an insulated patch.
   const Scene scene = prepare(square(1) + patch({-0.5, -0.5, 0}, {0.5, 0, 0}, {0, 1, 0}));

@@ -96,7 +96,9 @@ def survey(program: Path, folder: Path, backend: str, only: str) -> None:
     read_rate, write_rate = disk_rates(folder)
     count = run(program, folder, JOBS[0], backend)
     ray_rate = count.rays / count.seconds["trace"]
-    print(f"Floors: {ray_rate:.3g} rays, {read_rate:.3g} bytes in and {write_rate:.3g} out a second")
+    print(
+        f"Floors: {ray_rate:.3g} rays, {read_rate:.3g} bytes in and {write_rate:.3g} out a second"
+    )
     print("\n| Job | Million rays | MB out |", " | ".join(PHASES), "| Other phases | Process |")
     print("| --- " * (len(PHASES) + 5) + "|")
     for job in (job for job in JOBS if only in job):
