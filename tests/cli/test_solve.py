@@ -183,6 +183,12 @@ def test_the_sample_conditions_balance():
     assert abs(power.sum()) < 2e-8 * abs(power).sum()
 
 
+def test_a_picture_of_large_faces_suggests_patches():
+    picture = ["--size", 64, "-o", "cube.png", *FEW]
+    assert "add --max-edge 0.02\n" in run(*thermal(FURNACE, *picture))[1]
+    assert "add --max-edge" not in run(*thermal(FURNACE, *picture, "--max-edge", 0.5))[1]
+
+
 def test_pictures_show_the_walls_and_the_heat():
     run("radiosity", BOX, *PATCHES, *FEW, "--size", 96, "-o", "box.png")
     red, green, _ = np.asarray(Image.open("box.png").convert("RGB"), dtype=float).T

@@ -14,6 +14,11 @@ def test_help_lists_commands_and_their_options():
     assert {"SCENE", "--rays", "--per-ray", "--two-sided"} <= set(run("count", "--help")[0].split())
 
 
+def test_cast_takes_the_options_of_the_faces_rays_but_does_not_offer_them():
+    assert not {"--seed", "--two-sided"} & set(run("cast", "--help")[0].split())
+    assert "absent.npy" in error_line("cast", "scene.obj", "absent.npy", "--seed", 1, "--two-sided")
+
+
 @pytest.mark.parametrize("command", [[], ["count"]])
 def test_version_needs_no_other_argument(command):
     assert re.fullmatch(r"rayface \d+\.\d+\.\d+\n", run(*command, "--version")[0])

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/stopwatch.hpp"
+#include "cli/console/stopwatch.hpp"
 #include "kernels/math/box.hpp"
 #include "rayface/cast.hpp"
 #include "rayface/count.hpp"

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "bench/memory_watch.hpp"
-#include "cli/stopwatch.hpp"
+#include "cli/console/stopwatch.hpp"
 
 namespace rayface::bench {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "bench/generated.hpp"
-#include "cli/stopwatch.hpp"
+#include "cli/console/stopwatch.hpp"
 #include "rayface/count.hpp"
 
 namespace rayface::bench {

@@ -1,31 +1,34 @@
+# Dependencies point one way: main, commands, session, then parser and ranks, and last console.
 add_executable(rayface_cli
-  cast_command.cpp
-  check_command.cpp
-  check_report.cpp
-  command_line.cpp
-  common_options.cpp
-  count_command.cpp
-  devices_command.cpp
-  hints.cpp
-  log.cpp
+  commands/cast_command.cpp
+  commands/check_command.cpp
+  commands/check_report.cpp
+  commands/count_command.cpp
+  commands/devices_command.cpp
+  commands/hints.cpp
+  commands/matrix_summary.cpp
+  commands/radiosity_command.cpp
+  commands/solver.cpp
+  commands/sun_command.cpp
+  commands/sun_source.cpp
+  commands/thermal_command.cpp
+  commands/viewfactors_command.cpp
+  console/log.cpp
+  console/progress_bar.cpp
+  console/wording.cpp
   main.cpp
-  matrix_summary.cpp
-  outputs.cpp
-  pictures.cpp
-  progress_bar.cpp
-  radiosity_command.cpp
-  session.cpp
-  sun_command.cpp
-  sun_source.cpp
-  solver_options.cpp
-  thermal_command.cpp
-  viewfactors_command.cpp
-  wording.cpp)
+  parser/parser.cpp
+  session/common_options.cpp
+  session/outputs.cpp
+  session/pictures.cpp
+  session/session.cpp)
 set_target_properties(rayface_cli PROPERTIES
   OUTPUT_NAME rayface RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_include_directories(rayface_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(rayface_cli PRIVATE RAYFACE_VERSION="${PROJECT_VERSION}")
-target_link_libraries(rayface_cli PRIVATE rayface::rayface CLI11::CLI11 spdlog::spdlog Threads::Threads)
+target_link_libraries(rayface_cli PRIVATE rayface::rayface CLI11::CLI11 spdlog::spdlog TBB::tbb
+  Threads::Threads)
 add_subdirectory(ranks)
 
 # Parsing takes microseconds, and optimising CLI11 would double the time to compile it.
-set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(parser/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -6,12 +6,14 @@
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <new>
 #include <optional>
+#include <vector>
 
-#include "commands.hpp"
-#include "failure.hpp"
-#include "log.hpp"
+#include "commands/commands.hpp"
+#include "console/failure.hpp"
+#include "console/log.hpp"
 #include "ranks/ranks.hpp"
 #include "rayface/error.hpp"
 #include "rayface/output_file.hpp"
@@ -27,13 +29,17 @@ void fill_closed_streams() {
   }
 }
 
-void run_command(int argc, const char* const* argv) {
+void run_command(Ranks& ranks, int argc, const char* const* argv) {
   const std::array commands{count_command(),   viewfactors_command(), radiosity_command(),
                             thermal_command(), sun_command(),         cast_command(),
                             check_command(),   devices_command()};
-  if (Command* command = parse_command_line(commands, argc, argv)) {
-    if (!command->shares_faces()) Ranks::world().work_alone(command->name());
-    command->run();
+  std::vector<Subcommand> syntax;
+  for (const auto& command : commands) {
+    syntax.push_back({command->usage(), std::bind_front(&Command::add_options, command.get())});
+  }
+  if (const auto chosen = parse_command_line(syntax, argc, argv)) {
+    if (!commands[*chosen]->shares_faces()) ranks.work_alone(syntax[*chosen].usage.name);
+    commands[*chosen]->run(ranks);
   }
   // Results go through OutputFile, but the help and the list of devices come this way.
   if ((std::fflush(stdout) != 0 || std::ferror(stdout) != 0) && errno != EPIPE) {
@@ -41,12 +47,11 @@ void run_command(int argc, const char* const* argv) {
   }
 }
 
-std::optional<Failure> run(int argc, const char* const* argv) try {
+std::optional<Failure> run(Ranks& ranks, int argc, const char* const* argv) try {
   fill_closed_streams();
   log_to_stderr();
-  Ranks& ranks = Ranks::world();
   ranks.join({argv + 1, argv + argc});
-  ranks.is_first() ? run_command(argc, argv) : ranks.serve();
+  ranks.is_first() ? run_command(ranks, argc, argv) : ranks.serve();
   ranks.finish();
   return std::nullopt;
 } catch (const ClosedPipeError&) {
@@ -68,8 +73,9 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
 
-  const auto failure = rayface::cli::run(argc, argv);
-  if (failure) rayface::cli::Ranks::world().fail(*failure);
+  rayface::cli::Ranks ranks;
+  const auto failure = rayface::cli::run(ranks, argc, argv);
+  if (failure) ranks.fail(*failure);
 
   // Skips static destructors: CUDA's are slow, and another thread may still be starting it.
   std::fflush(nullptr);

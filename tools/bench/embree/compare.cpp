@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "bench/embree/audit.hpp"
-#include "cli/stopwatch.hpp"
+#include "cli/console/stopwatch.hpp"
 #include "exec/threads.hpp"
 #include "kernels/emit/emit.hpp"
 #include "sampling/sample_table.hpp"

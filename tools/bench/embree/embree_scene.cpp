@@ -9,7 +9,7 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/stopwatch.hpp"
+#include "cli/console/stopwatch.hpp"
 #include "rayface/error.hpp"
 
 namespace rayface::bench {

@@ -1,4 +1,4 @@
-#include "launcher.hpp"
+#include "ranks/launcher.hpp"
 
 #include <dlfcn.h>
 #include <fmt/core.h>

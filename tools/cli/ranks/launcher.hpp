@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "transport.hpp"
+#include "ranks/transport.hpp"
 
 namespace rayface::cli {
 

@@ -1,4 +1,4 @@
-#include "post.hpp"
+#include "ranks/post.hpp"
 
 #include <fmt/core.h>
 
@@ -7,7 +7,7 @@
 #include <string>
 #include <thread>
 
-#include "../stopwatch.hpp"
+#include "console/stopwatch.hpp"
 #include "rayface/error.hpp"
 
 namespace rayface::cli {

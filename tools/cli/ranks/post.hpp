@@ -6,8 +6,8 @@
 #include <ostream>
 #include <vector>
 
-#include "../failure.hpp"
-#include "transport.hpp"
+#include "console/failure.hpp"
+#include "ranks/transport.hpp"
 
 namespace rayface::cli {
 

@@ -1,16 +1,16 @@
-#include "ranks.hpp"
+#include "ranks/ranks.hpp"
 
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
 #include <optional>
 
-#include "../stopwatch.hpp"
-#include "../wording.hpp"
-#include "launcher.hpp"
-#include "messages.hpp"
-#include "post.hpp"
-#include "ray_table.hpp"
+#include "console/stopwatch.hpp"
+#include "console/wording.hpp"
+#include "ranks/launcher.hpp"
+#include "ranks/messages.hpp"
+#include "ranks/post.hpp"
+#include "ranks/ray_table.hpp"
 #include "rayface/devices.hpp"
 #include "rayface/error.hpp"
 #include "rayface/parts.hpp"
@@ -45,11 +45,6 @@ std::string describe_device(const Scene& scene) {
 
 Ranks::Ranks() = default;
 Ranks::~Ranks() = default;
-
-Ranks& Ranks::world() {
-  static Ranks ranks;
-  return ranks;
-}
 
 void Ranks::join(const std::vector<std::string>& arguments) {
   undo_default_binding();

@@ -5,11 +5,11 @@
 #include <string>
 #include <vector>
 
-#include "../failure.hpp"
+#include "console/failure.hpp"
+#include "ranks/seats.hpp"
 #include "rayface/count.hpp"
 #include "rayface/sun.hpp"
 #include "rayface/view_factors.hpp"
-#include "seats.hpp"
 
 namespace rayface::cli {
 
@@ -19,8 +19,9 @@ namespace rayface::cli {
 /// one of the shared steps below, they enter the same function, and get its arguments there.
 class Ranks {
  public:
-  /// Like MPI's own state, there is one in a process.
-  [[nodiscard]] static Ranks& world();
+  /// Like MPI's own state, there may be only one in a process.
+  Ranks();
+  ~Ranks();
 
   /// Meets the other ranks, if there are any. Throws InputError if they cannot work together.
   void join(const std::vector<std::string>& arguments);
@@ -52,9 +53,6 @@ class Ranks {
 
  private:
   enum class Step { start_devices, prepare, count, sun, factor_round, report, finish };
-
-  Ranks();
-  ~Ranks();
 
   /// On rank 0, calls the others into a step.
   void announce(Step step);

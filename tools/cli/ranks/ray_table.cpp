@@ -1,4 +1,4 @@
-#include "ray_table.hpp"
+#include "ranks/ray_table.hpp"
 
 #include <algorithm>
 

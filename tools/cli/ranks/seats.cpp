@@ -1,4 +1,4 @@
-#include "seats.hpp"
+#include "ranks/seats.hpp"
 
 #include <fmt/core.h>
 #include <sched.h>
@@ -11,7 +11,7 @@
 #include <map>
 #include <span>
 
-#include "post.hpp"
+#include "ranks/post.hpp"
 #include "rayface/devices.hpp"
 #include "rayface/error.hpp"
 
