@@ -14,11 +14,13 @@ foreach(file __init__.py _arrays.py _cast.py py.typed)
 endforeach()
 
 nanobind_add_module(rayface_python STABLE_ABI NB_SUPPRESS_WARNINGS NB_DOMAIN rayface
-  binding.cpp
+  calls.cpp
   cast.cpp
   check.cpp
   count.cpp
   exchange.cpp
+  files.cpp
+  members.cpp
   mesh.cpp
   module.cpp
   pictures.cpp

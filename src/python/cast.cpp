@@ -1,11 +1,11 @@
 // The core of rayface/_cast.py, which knows the array libraries.
 #include "rayface/cast.hpp"
 
-#include <nanobind/stl/tuple.h>
+#include <algorithm>
 
 #include "inputs.hpp"
 #include "rayface/cast_files.hpp"
-#include "shared_scene.hpp"
+#include "tables.hpp"
 
 namespace rayface::python {
 namespace {
@@ -16,16 +16,13 @@ using Room = nb::ndarray<T, nb::c_contig>;
 /// One call's rays and options, and the memory that they lie in.
 class Call {
  public:
-  Call(const SharedScene& scene, const VectorArray& origins, const VectorArray& directions,
-       double max_distance, bool segments, bool fronts_only, Progress progress)
+  Call(CastOptions options, const SharedScene& scene, const VectorArray& origins,
+       const VectorArray& directions)
       : scene_(scene),
         origins_(origins),
         directions_(directions),
         device_{origins.device_type(), origins.device_id()},
-        options_{.max_distance = max_distance,
-                 .segments = segments,
-                 .fronts_only = fronts_only,
-                 .progress = interruptible(std::move(progress))} {
+        options_(std::move(options)) {
     if (device_.device_type == nb::device::cpu::value) return;
     require_beside_origins(directions, "directions");
     if (scene.backend() != Backend::cuda || scene.options().device != device_.device_id) {
@@ -93,37 +90,76 @@ class Call {
   CastOptions options_;
 };
 
-auto rays_from_file(const ReadOptions& options, const Path& path) {
-  return without_gil([&] {
-    const RayFile file = read_rays(path, options);
-    std::vector<Point> origins(file.rays.size());
-    std::vector<Point> directions(file.rays.size());
-    for (std::size_t ray = 0; ray < file.rays.size(); ++ray) {
-      origins[ray] = file.rays.origins[ray];
-      directions[ray] = file.rays.directions[ray];
+auto rays_from_file(const Path& path, const ReadOptions& options) {
+  const RayFile file = read_rays(path, options);
+  std::vector<Point> origins(file.rays.size());
+  std::vector<Point> directions(file.rays.size());
+  for (std::size_t ray = 0; ray < file.rays.size(); ++ray) {
+    origins[ray] = file.rays.origins[ray];
+    directions[ray] = file.rays.directions[ray];
+  }
+  return std::tuple(std::move(origins), std::move(directions));
+}
+
+using HitArrays = std::tuple<Values<std::int32_t>, Values<float>, Values<std::uint8_t>>;
+
+Hits as_hits(const HitArrays& arrays) {
+  const auto& [face, distance, back] = arrays;
+  if (back.size() != face.size()) throw InputError("the columns of the hits differ in length");
+  return {face, distance, back, {}};
+}
+
+void bind_ray_tables(nb::module_& module) {
+  module.def("_hits_table",
+             [](const HitArrays& hits) { return to_columns(cast_table(as_hits(hits))); });
+  module.def("_crossings_table", [](const Values<std::uint64_t>& starts, const HitArrays& arrays) {
+    const Hits hits = as_hits(arrays);
+    if (starts.size() == 0 || starts.view().back() != hits.face.size() ||
+        !std::ranges::is_sorted(starts.view())) {
+      throw InputError("the starts must rise to the number of hits");
     }
-    return std::tuple(std::move(origins), std::move(directions));
+    return to_columns(cast_table(Crossings{starts, hits}));
   });
+  module.def("_occlusion_table", [](const Values<std::uint8_t>& blocked) {
+    return to_columns(cast_table(Occlusion{blocked, {}}));
+  });
+
+  using CountArrays = std::tuple<Values<std::uint64_t>, Values<std::uint64_t>>;
+  def_table<CountArrays>(
+      module, "_ray_counts_table",
+      +[](const Scene& scene, const CountArrays& counts, GroupBy by) {
+        return cast_table(scene, {std::get<0>(counts), std::get<1>(counts), {}}, by);
+      },
+      "counts", "");
 }
 
 }  // namespace
 
 void bind_cast(nb::module_& module) {
   def_with_options(
-      module, "read_rays", &rays_from_file,
+      module, "read_rays",
+      +[](const ReadOptions& options, const Path& path) {
+        return read_abandonable(rays_from_file, path, options);
+      },
       "Reads origins and directions from an (n, 6) .npy, or CSV with `ox,oy,oz,dx,dy,dz`.",
       std::tuple("path"_a), Member{"threads", &ReadOptions::threads});
 
   const auto column = [](const char* name) { return nb::arg(name).noconvert().none(); };
-  nb::class_<Call>(module, "_CastQuery")
-      .def(nb::init<const SharedScene&, const VectorArray&, const VectorArray&, double, bool, bool,
-                    Progress>(),
-           "scene"_a, "origins"_a, "directions"_a, "max_distance"_a, "segments"_a, "fronts_only"_a,
-           "progress"_a.none(), nb::keep_alive<1, 2>())
-      .def("cast_into", &Call::cast_into, column("face"), column("distance"), column("back"))
+  nb::class_<Call> call(module, "_CastQuery");
+  def_with_options(
+      call, "__init__",
+      +[](const CastOptions& options, Call* blank, const SharedScene& scene,
+          const VectorArray& origins,
+          const VectorArray& directions) { new (blank) Call(options, scene, origins, directions); },
+      "The caller keeps the scene alive.", std::tuple("scene"_a, "origins"_a, "directions"_a),
+      Member{"max_distance", &CastOptions::max_distance},
+      Member{"segments", &CastOptions::segments}, Member{"fronts_only", &CastOptions::fronts_only},
+      Member{"progress", &CastOptions::progress});
+  call.def("cast_into", &Call::cast_into, column("face"), column("distance"), column("back"))
       .def("occluded", &Call::occluded)
       .def("cast_all", &Call::cast_all)
       .def("count_rays", &Call::count_rays, "hits"_a);
+  bind_ray_tables(module);
 }
 
 }  // namespace rayface::python

@@ -1,5 +1,6 @@
 #include "rayface/check.hpp"
 
+#include "files.hpp"
 #include "tables.hpp"
 
 namespace nanobind::detail {

@@ -37,7 +37,9 @@ Radiosity solve_light(const LightKeywords& given, const SharedScene& scene) {
 }
 
 Heat solve_heat(const HeatKeywords& given, const SharedScene& scene,
-                const std::vector<Condition>& conditions) {
+                const std::variant<std::vector<Condition>, Path>& source) {
+  const Path* path = std::get_if<Path>(&source);
+  const auto conditions = path ? releasing(&read_conditions)(*path) : std::get<0>(source);
   ThermalOptions options = given;
   options.exchange = given;
   return scene.query([&] { return thermal(scene, conditions, options); });
@@ -72,15 +74,16 @@ Solves for diffuse light.
 
 void bind_heat(nb::module_& module) {
   using Maybe = std::optional<double>;
-  def_record<Condition>(module, "Condition", "What is known of a surface: a temperature or a flux.",
-                        Member{"surface", &Condition::surface, "A name, or a face's number."},
-                        Member{"emissivity", &Condition::emissivity},
-                        Member{"temperature", &Condition::temperature, "In K."},
-                        Member{"flux", &Condition::flux, "The net W/m2 that leave it."})
+  def_record<Condition>(
+      module, "Condition", "What is known of a surface: a temperature or a flux.",
+      Member{"surface", &Condition::surface, "A name, a face's number, or `*` for all others."},
+      Member{"emissivity", &Condition::emissivity},
+      Member{"temperature", &Condition::temperature, "In K."},
+      Member{"flux", &Condition::flux, "The net W/m2 that leave it."})
       .def(nb::init<std::string, double, Maybe, Maybe>(), "surface"_a, "emissivity"_a = 1.0,
            nb::kw_only(), "temperature"_a = nb::none(), "flux"_a = nb::none());
-  module.def("read_conditions", &read_conditions, "path"_a,
-             nb::call_guard<nb::gil_scoped_release>(),
+  module.def("read_conditions", releasing(&read_conditions), "path"_a,
+
              "Reads CSV with `surface,emissivity,temperature,flux`.");
 
   def_record<Heat>(
@@ -99,8 +102,9 @@ void bind_heat(nb::module_& module) {
   def_solver(module, "thermal", &solve_heat, R"(
 Solves for radiant heat between grey, diffuse surfaces.
 
-`by` says what the conditions name. `unit` is the mesh's unit of length, in metres. `ambient` is
-the temperature of the surroundings in K, and is required if any ray escapes.)",
+`conditions` may be a CSV file. `by` says what they name, if their names fit more than one kind.
+`unit` is the mesh's unit of length, in metres. `ambient` is the temperature of the surroundings
+in K, and is required if any ray escapes.)",
              std::tuple("scene"_a, "conditions"_a), Member{"by", &ThermalOptions::by},
              Member{"unit", &ThermalOptions::unit}, Member{"ambient", &ThermalOptions::ambient});
   def_table<Heat>(module, "thermal_table", thermal_table, "heat",
@@ -118,8 +122,8 @@ void bind_exchange(nb::module_& module) {
                      Member{"solve_seconds", &Report::solve_seconds});
   bind_light(module);
   bind_heat(module);
-  module.def("subdivide", &subdivide, "mesh"_a, "max_edge"_a, "flip"_a = false,
-             nb::call_guard<nb::gil_scoped_release>(),
+  module.def("subdivide", releasing(&subdivide), "mesh"_a, "max_edge"_a, "flip"_a = false,
+
              "Cuts faces into patches with no edge longer than `max_edge`. `flip` is the scene's.");
 }
 

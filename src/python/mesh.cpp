@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "inputs.hpp"
 #include "rayface/error.hpp"
 #include "rayface/make_mesh.hpp"
@@ -39,6 +41,30 @@ Mesh mesh_from(const ArrayLike& vertices, const ArrayLike& faces,
   return mesh;
 }
 
+std::vector<std::uint32_t> faces_of(const Mesh& mesh, const std::string& name, GroupBy by) {
+  const Text surfaces = surface_of_face(mesh, by);
+  const auto names = surfaces.names.view();
+  const auto named = std::ranges::find(names, name);
+  if (named == names.end()) {
+    throw InputError(nb::str("the mesh has no {} named {!r}").format(by, name).c_str());
+  }
+  std::vector<std::uint32_t> faces;
+  for (std::uint32_t face = 0; face < surfaces.size(); ++face) {
+    if (surfaces.of_row[face] == named - names.begin()) faces.push_back(face);
+  }
+  return faces;
+}
+
+std::vector<std::uint32_t> vertices_of(const Mesh& mesh, const std::string& name, GroupBy by) {
+  std::vector<std::uint32_t> vertices;
+  for (const std::uint32_t face : faces_of(mesh, name, by)) {
+    vertices.insert(vertices.end(), mesh.face(face).begin(), mesh.face(face).end());
+  }
+  std::ranges::sort(vertices);
+  vertices.erase(std::unique(vertices.begin(), vertices.end()), vertices.end());
+  return vertices;
+}
+
 void bind_records(nb::module_& module) {
   def_record<Labels>(module, "Labels", "A name for each face: its object, group or material.",
                      Member{"names", &Labels::names, "The distinct names, in order of first use."},
@@ -63,7 +89,11 @@ void bind_records(nb::module_& module) {
       Member{"materials", &Mesh::materials}, Member{"material_library", &Mesh::material_library},
       Member{"missing_libraries", &Mesh::missing_libraries, "The MTL files that were not found."},
       Member{"parents", &Mesh::parents, "For patches, the face that each was cut from."})
-      .def_prop_ro("face_count", &Mesh::face_count);
+      .def_prop_ro("face_count", &Mesh::face_count)
+      .def("faces_of", &faces_of, "name"_a, "by"_a = GroupBy::object,
+           "The numbers of the faces of an object, a group or a material.")
+      .def("vertices_of", &vertices_of, "name"_a, "by"_a = GroupBy::object,
+           "The numbers of their vertices, each once. Other faces may share some.");
 }
 
 }  // namespace
@@ -74,7 +104,7 @@ void bind_mesh(nb::module_& module) {
   def_with_options(
       module, "read_mesh",
       +[](const ReadOptions& options, const Path& path) {
-        return without_gil([&] { return read_mesh(path, options); });
+        return read_abandonable(read_mesh, path, options);
       },
       "Reads an OBJ, STL, PLY, glTF or View3D file.", std::tuple("path"_a),
       Member{"threads", &ReadOptions::threads});
@@ -88,9 +118,8 @@ Makes a mesh from (n, 3) vertices and from faces that number them from 0.
 face follows its number of corners. With `face_starts` it is the corners alone, as in `Mesh`.
 `objects`, `groups` and `materials` have a name for each face.)");
 
-  module.def(
-      "guess_up", [](const Mesh& mesh) { return without_gil([&] { return guess_up(mesh); }); },
-      "mesh"_a, "The axis that points to the zenith, or None if the shape does not tell.");
+  module.def("guess_up", releasing(&guess_up), "mesh"_a,
+             "The axis that points to the zenith, or None if the shape does not tell.");
 }
 
 }  // namespace rayface::python

@@ -56,6 +56,7 @@ NB_MODULE(_core, module) {
   bind_errors(module);
   bind_mesh(module);
   bind_scene(module);
+  bind_files(module);
   bind_count(module);
   bind_cast(module);
   bind_view_factors(module);

@@ -1,3 +1,4 @@
+#include "files.hpp"
 #include "rayface/picture.hpp"
 #include "tables.hpp"
 

@@ -1,5 +1,3 @@
-#include <nanobind/stl/variant.h>
-
 #include "inputs.hpp"
 #include "rayface/devices.hpp"
 #include "shared_scene.hpp"
@@ -24,21 +22,28 @@ void bind_devices(nb::module_& module) {
       Member{"limits", &Device::limits},
       Member{"problem", &Device::problem, "Why rayface cannot use this card. Empty if it can."});
 
-  module.def(
-      "list_devices", [] { return without_gil(list_devices); },
-      "Lists the CUDA cards. Raises DeviceError, with the reason, if there is none.");
+  module.def("list_devices", releasing(&list_devices),
+             "Lists the CUDA cards. Raises DeviceError, with the reason, if there is none.");
   module.def(
       "start_device", [](int index) { run_without_gil([&] { start_device(index); }); },
       "index"_a = 0, "Starts CUDA on a card now, which the first scene would otherwise wait for.");
 }
 
-void make_scene(const SceneOptions& options, SharedScene* scene,
-                const std::variant<const Mesh*, Path>& source) {
-  Mesh mesh = without_gil([&] {
-    const Path* path = std::get_if<Path>(&source);
-    return path ? read_mesh(*path, {.threads = options.threads}) : *std::get<const Mesh*>(source);
-  });
-  new (scene) SharedScene(without_gil([&] { return Scene(std::move(mesh), options); }));
+using MeshSource = std::variant<const Mesh*, Path>;
+
+Mesh mesh_of(const MeshSource& source, unsigned threads) {
+  const Path* path = std::get_if<Path>(&source);
+  if (!path) return without_gil([&] { return *std::get<const Mesh*>(source); });
+  return read_abandonable(read_mesh, *path, ReadOptions{threads});
+}
+
+void make_scene(const SceneOptions& options, SharedScene* scene, const MeshSource& source) {
+  Mesh mesh = mesh_of(source, options.threads);
+  const std::size_t bytes = std::span(mesh.corners).size_bytes();
+  auto prepare = [own = std::move(mesh), options]() mutable {
+    return Scene(std::move(own), options);
+  };
+  new (scene) SharedScene(abandonable(bytes, std::move(prepare)));
 }
 
 }  // namespace
@@ -77,7 +82,12 @@ The back end "auto" takes a GPU if one works and `expected_rays` from each face 
         scene.move(as_vectors(host_vectors(vertices, "vertices")));
       },
       "vertices"_a, "Gives each vertex a new place. Raises Error while a query is running.");
-  type.def_prop_ro("mesh", &Scene::mesh, "The scene's own mesh, which follows `move_vertices`.");
+  type.def_prop_ro("mesh", &SharedScene::snapshot,
+                   "The mesh as it is now. A later `move_vertices` does not change it.");
+  type.def("__repr__", [](const SharedScene& scene) {
+    return nb::str("<rayface.Scene of {:,} faces on {} ({})>")
+        .format(scene.mesh().face_count(), scene.backend(), scene.device_name());
+  });
   type.def_prop_ro(
       "areas",
       [](const SharedScene& scene) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <shared_mutex>
 
@@ -32,11 +33,23 @@ class SharedScene : public Scene {
       const std::unique_lock lock(in_use_, std::try_to_lock);
       if (!lock) throw Error("the vertices cannot be moved while the scene is in use");
       move_vertices(vertices);
+      snapshot_.reset();
+    });
+  }
+
+  /// The mesh as it is now. Python's arrays are views, which a later move must not change.
+  [[nodiscard]] std::shared_ptr<Mesh> snapshot() const {
+    return query([&] {
+      const std::scoped_lock lock(copying_);
+      if (!snapshot_) snapshot_ = std::make_shared<Mesh>(mesh());
+      return snapshot_;
     });
   }
 
  private:
   mutable std::shared_mutex in_use_;
+  mutable std::mutex copying_;
+  mutable std::shared_ptr<Mesh> snapshot_;
 };
 
 }  // namespace rayface::python

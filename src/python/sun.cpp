@@ -1,7 +1,5 @@
 #include "rayface/sun.hpp"
 
-#include <nanobind/stl/variant.h>
-
 #include "rayface/parts.hpp"
 #include "tables.hpp"
 #include "times.hpp"
@@ -55,11 +53,11 @@ void bind_directions(nb::module_& module) {
 
   module.def("sun_position", &sun_position, "place"_a, "time"_a,
              "Where the sun is seen at a datetime, which must have a time zone.");
-  module.def("sun_path", &sun_path, "place"_a, "period"_a, "compass"_a,
-             nb::call_guard<nb::gil_scoped_release>(),
+  module.def("sun_path", releasing(&sun_path), "place"_a, "period"_a, "compass"_a,
+
              "The sun in the middle of each step of a period in which it is up.");
-  module.def("read_sun_directions", &read_sun_directions, "path"_a, "compass"_a,
-             nb::call_guard<nb::gil_scoped_release>(),
+  module.def("read_sun_directions", releasing(&read_sun_directions), "path"_a, "compass"_a,
+
              "Reads CSV with `x,y,z` or `azimuth,altitude`, and optionally `hours` and `weight`.");
   module.def(
       "sun_path_table",
@@ -102,8 +100,8 @@ void bind_sunlight(nb::module_& module) {
   def_matrix(type, "sunlit_by_direction", &Sunlight::sunlit_by_direction, "Rows x directions.");
   def_matrix(type, "exposure_by_direction", &Sunlight::exposure_by_direction, "Rows x directions.");
 
-  module.def("merge", nb::overload_cast<std::vector<Sunlight>>(&merge), "parts"_a,
-             nb::call_guard<nb::gil_scoped_release>(),
+  module.def("merge", releasing(nb::overload_cast<std::vector<Sunlight>>(&merge)), "parts"_a,
+
              "Puts the rows of all parts in the order of their faces.");
   def_table<Sunlight>(module, "sun_table", sun_table, "light", "The columns of `rayface sun`.");
   def_table<Sunlight>(module, "per_direction_table", per_direction_table, "light",

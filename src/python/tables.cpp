@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "files.hpp"
 #include "inputs.hpp"
 #include "rayface/write.hpp"
 

@@ -1,5 +1,6 @@
 #include "rayface/view_factors.hpp"
 
+#include "files.hpp"
 #include "inputs.hpp"
 #include "rayface/write_matrix.hpp"
 #include "shared_scene.hpp"
@@ -79,6 +80,18 @@ void bind_writers(nb::module_& module) {
   def_writer(
       module, "write_csv", [](const auto& matrix, auto& file) { write_csv(matrix, file); },
       "Writes a matrix as `from,to,factor,stderr`.");
+  module.def(
+      "write_csv",
+      [](const ViewFactors& matrix, SharedFile& into) {
+        into.write([&](OutputFile& file) { write_csv(matrix, file); });
+      },
+      "matrix"_a, "file"_a, "Writes the first batch of `stream_view_factors`.");
+  module.def(
+      "append_csv",
+      [](const ViewFactors& matrix, SharedFile& into) {
+        into.write([&](OutputFile& file) { append_csv(matrix, file); });
+      },
+      "matrix"_a, "file"_a, "Writes a later batch, without the header.");
   def_writer(module, "write_npz", write_npz, "Writes a matrix for `scipy.sparse.load_npz`.");
   def_writer(module, "write_npy", write_npy, "Writes the dense matrix.");
   def_writer(
@@ -143,9 +156,11 @@ void bind_view_factors(nb::module_& module) {
   bind_matrix(module);
   bind_writers(module);
   bind_parts(module);
-  module.def("read_view_factors", &read_view_factors, "path"_a,
-             nb::call_guard<nb::gil_scoped_release>(),
-             "Reads a matrix that `write_npz` wrote, without its report.");
+  module.def(
+      "read_view_factors",
+      [](const Path& path) { return read_abandonable(read_view_factors, path); }, "path"_a,
+
+      "Reads a matrix that `write_npz` wrote, without its report.");
 
   def_query(
       module, "view_factors",

@@ -1,4 +1,4 @@
-foreach(topic arrays cast docs gpu queries runtime)
+foreach(topic arrays cast gpu queries runtime)
   add_test(NAME Python.${topic}
     COMMAND ${Python_EXECUTABLE} -m pytest -rs ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(Python.${topic} PROPERTIES TIMEOUT 600

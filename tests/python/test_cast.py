@@ -1,11 +1,12 @@
 """The caller's rays, from the host's memory."""
 
+import subprocess
 import tracemalloc
 
 import numpy as np
 import pytest
 import rayface
-from samples import assert_same, random_rays, room
+from samples import COMMAND, assert_same, random_rays, room
 
 ORIGINS = [[0.25, 0.5, 0.5], [-1, 0.5, 0.5], [-1, 0.5, 0.5]]
 DIRECTIONS = [[10, 0, 0], [1, 0, 0], [-1, 0, 0]]
@@ -42,6 +43,32 @@ def test_all_crossings_and_their_counts():
     front, back = rayface.count_rays(scene, ORIGINS, DIRECTIONS, "all")
     assert (front.tolist(), back.tolist()) == ([0, 2, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0])
     assert rayface.count_rays(scene, ORIGINS, DIRECTIONS).received_front[1] == 1
+
+
+@pytest.mark.parametrize(
+    ("options", "table_of"),
+    [
+        ("--hits first", lambda *query: rayface.cast_table(rayface.cast(*query))),
+        ("--hits any", lambda *query: rayface.cast_table(rayface.occluded(*query))),
+        ("--hits all", lambda *query: rayface.cast_table(rayface.cast_all(*query))),
+        ("--by object", lambda *q: rayface.cast_table(q[0], rayface.count_rays(*q), by="object")),
+    ],
+)
+def test_tables_are_the_commands(tmp_path, options, table_of):
+    scene, rays = room(), random_rays(20)
+    rayface.write_obj(scene.mesh, tmp_path / "room.obj")
+    np.save(tmp_path / "rays.npy", np.hstack(rays))
+    rayface.write_csv(table_of(scene, *rays), tmp_path / "table.csv")
+    command = [COMMAND, "cast", tmp_path / "room.obj", tmp_path / "rays.npy", *options.split()]
+    assert (tmp_path / "table.csv").read_bytes() == subprocess.check_output(command)
+
+
+def test_a_table_needs_columns_that_fit():
+    starts, hits = rayface.cast_all(room(), ORIGINS, DIRECTIONS)
+    with pytest.raises(rayface.InputError, match="starts"):
+        rayface.cast_table(rayface.Crossings(starts + 1, hits))
+    with pytest.raises(rayface.InputError, match="length"):
+        rayface.cast_table(hits._replace(back=hits.back[1:]))
 
 
 def test_one_origin_serves_an_image_of_directions():

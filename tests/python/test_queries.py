@@ -1,6 +1,7 @@
 """Each query gives the command line's result, and its keywords reach the library."""
 
 import datetime
+import json
 import subprocess
 from pathlib import Path
 
@@ -59,6 +60,25 @@ def test_a_raw_matrix_in_batches():
     rayface.stream_view_factors(scene, batches.append, rays=100, raw=True)
     whole = rayface.view_factors(scene, rays=100, raw=True)
     assert_same(np.concatenate([batch.factors for batch in batches]), whole.factors)
+
+
+def test_batches_go_to_one_file_that_appears_whole_or_not_at_all(tmp_path):
+    matrix, path = rayface.view_factors(room(), rays=100, raw=True), tmp_path / "batches.csv"
+    with rayface.OutputFile(path) as file:
+        rayface.write_csv(matrix, file)
+        rayface.append_csv(matrix, file)
+        assert not path.exists()
+    rayface.write_csv(matrix, tmp_path / "once.csv")
+    header, *rows = (tmp_path / "once.csv").read_text().splitlines()
+    with pytest.raises(rayface.InputError, match="closed"), rayface.OutputFile(path):
+        rayface.append_csv(matrix, file)
+    assert path.read_text().splitlines() == [header, *rows, *rows]
+
+
+def test_stats(tmp_path):
+    rayface.write_stats(tmp_path / "run.json", rays=600, phases=[rayface.Phase("trace", 0.5)])
+    stats = json.loads((tmp_path / "run.json").read_text())
+    assert (stats["rays"], stats["seconds"]) == (600, {"trace": 0.5})
 
 
 def test_the_per_ray_table_adds_up_to_the_counts():
@@ -139,6 +159,12 @@ def test_thermal_gives_the_known_power_between_two_walls():
     heat = rayface.thermal(scene, conditions, by="object", unit=0.1, tolerance=3e-4)
     assert heat.power[4] == pytest.approx(333.743, rel=2e-3)
     assert rayface.thermal_table(scene, heat, "object")["surface"].tolist() == WALL_NAMES
+
+
+def test_conditions_may_be_a_file():
+    scene, path = rayface.Scene(SCENES / "room.obj"), SCENES / "room_conditions.csv"
+    listed = rayface.thermal(scene, rayface.read_conditions(path), rays=64)
+    assert_same(rayface.thermal(scene, path, rays=64).power, listed.power)
 
 
 def test_sun_position_needs_a_time_zone():

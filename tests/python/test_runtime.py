@@ -74,6 +74,64 @@ def test_another_thread_runs_during_a_query_and_ctrl_c_ends_it():
     signal.signal(signal.SIGINT, usual)
 
 
+@pytest.mark.parametrize("call", ["read_mesh", "Scene"])
+def test_ctrl_c_ends_the_wait_for_a_file(tmp_path, call):
+    os.mkfifo(tmp_path / "slow.obj")
+    code = f"import rayface; rayface.{call}('slow.obj')"
+    code = f"import signal; signal.signal(signal.SIGINT, signal.default_int_handler); {code}"
+    python = subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, stderr=subprocess.PIPE)
+    with python, (tmp_path / "slow.obj").open("w"):
+        python.send_signal(signal.SIGINT)
+        assert b"KeyboardInterrupt" in python.communicate(timeout=60)[1]
+    assert python.returncode == -signal.SIGINT
+
+
+def test_a_program_that_goes_on_after_ctrl_c_ends_well(tmp_path):
+    os.mkfifo(tmp_path / "slow.obj")
+    result = run_python(
+        """
+import os, signal, threading, rayface
+signal.signal(signal.SIGINT, signal.default_int_handler)
+pipe = []
+def interrupt():
+    pipe.append(open("slow.obj", "w"))
+    os.kill(os.getpid(), signal.SIGINT)
+threading.Thread(target=interrupt).start()
+try:
+    rayface.read_mesh("slow.obj")
+except KeyboardInterrupt:
+    with pipe[0] as file:
+        file.write("v 0 0 0\\nv 1 0 0\\nv 0 1 0\\n" + "f 1 2 3\\n" * 100_000)
+    print("went on")
+""",
+        cwd=tmp_path,
+    )
+    assert (result.returncode, result.stdout, result.stderr) == (0, "went on\n", "")
+
+
+def test_counts_may_be_written_as_floats():
+    scene = room()
+    assert rayface.count(scene, rays=1e2, seed=2**64 - 1).rays[0] == 100
+    assert rayface.count(scene, rays=np.int32(7)).rays[0] == 7
+    for wrong in (1.5, np.float32(1.5), -1, 1e30, 2**64, np.nan):
+        with pytest.raises(rayface.InputError, match="rays must be a whole number"):
+            rayface.count(scene, rays=wrong)
+
+
+def test_a_named_part_moves_from_where_it_was_first():
+    scene = rayface.Scene(SCENES / "cornell_box.obj")
+    start, part = scene.mesh.vertices, scene.mesh.vertices_of("light")
+    height = start[part[0], 1]
+    for drop in (10, 20):
+        moved = start.copy()
+        moved[part, 1] -= drop
+        scene.move_vertices(moved)
+    assert scene.mesh.vertices[part, 1].tolist() == [height - 20] * 4
+    assert scene.mesh.faces_of("light").tolist() == [2]
+    with pytest.raises(rayface.InputError, match="no group named 'lamp'"):
+        scene.mesh.faces_of("lamp", by="group")
+
+
 def test_threads_share_a_scene():
     scene = rayface.Scene(SCENES / "cornell_box.obj")
 

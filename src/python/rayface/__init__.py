@@ -12,6 +12,7 @@ from ._cast import RayCounts as RayCounts
 from ._cast import cast as cast
 from ._cast import cast_all as cast_all
 from ._cast import cast_into as cast_into
+from ._cast import cast_table as cast_table
 from ._cast import count_rays as count_rays
 from ._cast import occluded as occluded
 from ._core import *  # noqa: F403

@@ -110,7 +110,7 @@ def place_of(*arrays: Any) -> Host:
     return Host()
 
 
-def _on_host(values: Any) -> Any:
+def on_host(values: Any) -> Any:
     if _is_from("torch", "Tensor", values):
         return values.detach().cpu()
     return values.get() if _is_from("cupy", "ndarray", values) else values
@@ -118,7 +118,7 @@ def _on_host(values: Any) -> Any:
 
 def _numbers(values: Any, name: str) -> NDArray[Any]:
     try:
-        array = np.asarray(_on_host(values))
+        array = np.asarray(on_host(values))
     except ValueError as error:
         raise InputError(f"{name} must be an array of numbers: {error}") from None
     if array.dtype.kind not in "fiu":
@@ -162,7 +162,7 @@ def labels(names: Any) -> tuple[list[str], list[int]]:
 
 
 def _one_row(values: Any, dtype: Any = None) -> NDArray[Any]:
-    array = np.asarray(_on_host(values), dtype)
+    array = np.asarray(on_host(values), dtype)
     if array.ndim != 1:
         raise InputError(f"a column must have one dimension, not shape {array.shape}")
     return array
