@@ -64,6 +64,10 @@ struct Faces {
   /// The slots of each pile, from the top down.
   const std::uint32_t* layers;
 
+  /// Rays leave a side only where rays can end on it, as view factors need. Those from the back of
+  /// a sheet that is modelled twice then end on its other back.
+  bool reciprocal = false;
+
   [[nodiscard]] RF_INLINE Triangle<float> triangle(std::uint32_t at) const {
     return pairs[at / 2].triangle(at % 2);
   }

@@ -19,8 +19,8 @@ struct Facet {
     return other.triangle.heights(triangle.a, normal);
   }
 
-  [[nodiscard]] RF_INLINE bool holds_in_plane(const Facet& other) const {
-    return largest(abs(heights_of(other))) <= triangle.hair();
+  [[nodiscard]] RF_INLINE bool holds_in_plane(const Facet& other, float hairs = 1) const {
+    return largest(abs(heights_of(other))) <= hairs * triangle.hair();
   }
 
   /// Whether `other` lies outside one of the edges, to within a hair.
@@ -39,10 +39,15 @@ struct Facet {
 /// The height, in hairs, that rounding alone can give a corner that lies in a plane.
 inline constexpr float kRoundingHairs = 0.125F;
 
+/// Opposed triangles that keep within so many hairs of each other's planes are one wall, drawn
+/// twice. Any farther apart, they may be a sharp corner, which must hold its rays.
+inline constexpr float kSkewHairs = 32;
+
 enum class Contact {
   none,    ///< The other triangle is flat beside the source, behind it, or back to back with it.
   covers,  ///< It is a coplanar layer that the source's rays have yet to pass.
   rises,   ///< It stands up in front of the source.
+  skew,    ///< It is back to back with the source in places. Only if `Faces::reciprocal`.
 };
 
 /// How the triangle in `slot` bears on the rays that leave `source`, a side of another slot.
@@ -51,13 +56,16 @@ RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_
   const Facet other(faces, 2 * slot + source % 2);
   const float alignment = dot(from.normal, other.normal);
   if (abs(alignment) > 0.99F && (from.holds_in_plane(other) || other.holds_in_plane(from))) {
-    if (alignment < 0) return Contact::none;
+    if (alignment < 0 && !(faces.reciprocal && is_back(source))) return Contact::none;
     if (!from.shuts_out(other) && !other.shuts_out(from)) {
       const std::uint32_t own = faces.face_of(source / 2);
       const std::uint32_t layer = faces.face_of(slot);
       const bool ahead = is_back(source) ? faces.lies_on(own, layer) : faces.lies_on(layer, own);
-      return ahead ? Contact::covers : Contact::none;
+      return ahead || alignment < 0 ? Contact::covers : Contact::none;
     }
+  } else if (faces.reciprocal && alignment < -0.99F && from.holds_in_plane(other, kSkewHairs) &&
+             other.holds_in_plane(from, kSkewHairs)) {
+    return Contact::skew;
   }
   const bool rises = largest(from.heights_of(other)) > kRoundingHairs * from.triangle.hair();
   return rises ? Contact::rises : Contact::none;
@@ -66,6 +74,8 @@ RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_
 /// Whether a ray from `source` ends on the side `met`, which it crosses `hairs` above its origin.
 RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float hairs) {
   const Contact contact = classify_contact(faces, source, met / 2);
+  // Within a hair, a ray that comes the other way would end on the front of the two.
+  if (contact == Contact::skew) return is_back(source) || hairs > 1;
   if (contact != Contact::rises) return contact == Contact::covers;
 
   // A source that lies on one side of a wall can reach that side alone. One too thin to tell is

@@ -11,7 +11,8 @@ namespace rayface {
 /// source, it is on the layer next to the source.
 RF_COLD Side next_layer(const Faces& faces, Side source, Side met) {
   Pile rest = faces.piles[met / 2];
-  if (rest.is_empty() || classify_contact(faces, source, met / 2) != Contact::covers) return met;
+  if (rest.is_empty() || is_back(met) == is_back(source)) return met;
+  if (classify_contact(faces, source, met / 2) != Contact::covers) return met;
   const std::uint32_t own = faces.face_of(source / 2);
   while (!rest.is_empty()) {
     const std::uint32_t middle = (rest.first + rest.end) / 2;
