@@ -8,13 +8,23 @@
 
 namespace rayface {
 
+/// The most rays in a part. On a card, a part lasts as long as its ray with the most crossings, so
+/// parts are large if there is room.
+template <class Shooter>
+std::uint64_t most_passage_rays(const Shooter& shooter, std::uint64_t rays) {
+  constexpr std::uint64_t kUsual = Shooter::kOnHost ? 1U << 16 : 1U << 20;
+  constexpr std::uint64_t kAmpleBytes = 16'000'000'000;
+  return !Shooter::kOnHost && rays > kUsual && shooter.memory_left() > kAmpleBytes ? 8 * kUsual
+                                                                                   : kUsual;
+}
+
 /// Calls `use(part of the source, PassageLists)` for consecutive parts of its `rays` rays.
 template <class Shooter, class Source, class Use>
 void for_each_passage_list(Shooter& shooter, const PreparedScene& scene, const Source& source,
                            std::uint64_t rays, const VolleyProgress& progress, Use use) {
-  constexpr std::uint64_t kMostRays = Shooter::kOnHost ? 1U << 16 : 1U << 20;
-  constexpr std::uint64_t kMostSpare = 4 * kMostRays * PassageLists::kShelf;
-  std::uint64_t capacity = std::min(rays, kMostRays);
+  const std::uint64_t most_rays = most_passage_rays(shooter, rays);
+  const std::uint64_t most_spare = 4 * most_rays * PassageLists::kShelf;
+  std::uint64_t capacity = std::min(rays, most_rays);
   const auto lists = shooter.template allocate<PassageLists::List>(capacity);
   const auto shelves = shooter.template allocate<Passage>(capacity * PassageLists::kShelf);
   for (std::uint64_t done = 0; done < rays;) {
@@ -28,8 +38,8 @@ void for_each_passage_list(Shooter& shooter, const PreparedScene& scene, const S
     run_job(shooter, scene, size, job, report);
 
     const std::uint64_t wanted = read_back(shooter, spare_size.data());
-    if (wanted > kMostSpare && size > 1) {
-      capacity = std::max<std::uint64_t>(size * kMostSpare / wanted / 2, 1);
+    if (wanted > most_spare && size > 1) {
+      capacity = std::max<std::uint64_t>(size * most_spare / wanted / 2, 1);
       continue;
     }
     const auto spare = shooter.template allocate<Passage>(wanted);
