@@ -13,14 +13,15 @@ namespace rayface::solve {
 template <class Executor>
 class ConjugateGradients {
  public:
-  /// Starts from x = 0. The matrix must outlive the solver. `gain * arriving` should be near 1.
-  ConjugateGradients(Executor& executor, const TiledMatrix& matrix, std::span<const Channels> gain,
-                     std::span<const Channels> arriving)
+  /// Starts from x = 0. The matrix and the gain must outlive the solver. `gain * arriving` should
+  /// be near 1.
+  ConjugateGradients(Executor& executor, const TiledMatrix& matrix, const Channels* gain,
+                     Buffer<Channels> arriving)
       : executor_(executor),
         matrix_(matrix),
-        gain_(executor.share(gain)),
+        gain_(gain),
         x_(zeros<Channels>(executor, matrix.rows)),
-        lack_(upload(executor, arriving)),
+        lack_(std::move(arriving)),
         change_(zeros<Channels>(executor, matrix.rows)),
         direction_(zeros<Vec3f>(executor, matrix.vector_size())),
         first_energy_(advance({}, zeros<Channels>(executor, 1))),
@@ -42,14 +43,14 @@ class ConjugateGradients {
     energy_ = advance(last_energy_, curvature());
   }
 
-  [[nodiscard]] std::vector<Channels> solution() const { return download(executor_, x_); }
+  [[nodiscard]] Buffer<Channels> solution() && { return std::move(x_); }
 
   // The parts of a step. nvcc allows their lambdas only in public functions.
 
   /// The direction is rounded to float, which halves what the product has to gather. That only
   /// bends the search a little: the lack stays exact for the step that is taken.
   void turn(Channels carry) {
-    const Channels* const gain = gain_.data();
+    const Channels* const gain = gain_;
     const Channels* const lack = lack_.data();
     Vec3f* const direction = direction_.data();
     executor_.for_each("turn direction", matrix_.rows, [=] RF_SHARED(std::uint32_t row) {
@@ -62,7 +63,7 @@ class ConjugateGradients {
   /// That stays on the back end, so that a step waits for it only once.
   Buffer<Channels> curvature() {
     const Tiles tiles = matrix_.view();
-    const Channels* const gain = gain_.data();
+    const Channels* const gain = gain_;
     const Vec3f* const direction = direction_.data();
     Channels* const change = change_.data();
     multiply(executor_, matrix_, direction);
@@ -77,7 +78,7 @@ class ConjugateGradients {
   /// Moves along the direction, and returns the square of the error that is left.
   Channels advance(Channels energy, const Buffer<Channels>& curvatures) {
     const Channels* const curvature = curvatures.data();
-    const Channels* const gain = gain_.data();
+    const Channels* const gain = gain_;
     const Vec3f* const direction = direction_.data();
     const Channels* const change = change_.data();
     Channels* const x = x_.data();
@@ -93,7 +94,7 @@ class ConjugateGradients {
  private:
   Executor& executor_;
   const TiledMatrix& matrix_;
-  Buffer<const Channels> gain_;
+  const Channels* gain_;
   Buffer<Channels> x_, lack_, change_;
   Buffer<Vec3f> direction_;
   Channels first_energy_, energy_, last_energy_{};

@@ -7,7 +7,7 @@
 
 #include "query/shooters.hpp"
 #include "rayface/view_factors.hpp"
-#include "solve/channels.hpp"
+#include "solve/equations.hpp"
 
 namespace rayface::factors {
 struct FactorRows;
@@ -26,20 +26,22 @@ class Enclosure {
   struct View {
     double faces = 0, escaped = 0, backs = 0;
 
-    [[nodiscard]] double whole() const { return faces + escaped + backs; }
+    [[nodiscard]] RF_INLINE double whole() const { return faces + escaped + backs; }
+
+    /// The area over which its irradiance is the mean.
+    [[nodiscard]] RF_INLINE double taking_part(bool backs_are_black) const {
+      return backs_are_black ? whole() : faces + escaped;
+    }
   };
 
   virtual ~Enclosure() = default;
 
-  /// For each row, the sum over all rows of their exchange area times their value. The values must
-  /// be within the range of float.
-  [[nodiscard]] virtual std::vector<Channels> gather(std::span<const Channels> values) const = 0;
+  /// Solves the equations until the residual is down to `goal`, and returns each row's irradiance.
+  [[nodiscard]] virtual Values<Channels> irradiance(const Equations& equations, double goal,
+                                                    const KeepGoing& keep_going) const = 0;
 
-  /// Solves x = gain * (arriving + gather(x)) until the residual is down to `goal`.
-  [[nodiscard]] virtual std::vector<Channels> reflect(std::span<const Channels> gain,
-                                                      std::span<const Channels> arriving,
-                                                      double goal,
-                                                      const KeepGoing& keep_going) const = 0;
+  /// Marks are 0 or 1 in each channel. Marks too the rows from which a chain of views leads to one.
+  virtual void spread(std::span<Channels> marks) const = 0;
 
   /// For each row.
   std::vector<View> views;

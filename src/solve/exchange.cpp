@@ -1,7 +1,6 @@
 #include "solve/exchange.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "factors/back_ends.hpp"
 #include "factors/budget.hpp"
@@ -27,39 +26,6 @@ struct Goal {
 constexpr std::uint64_t kTrialFraction = 16;
 constexpr Goal kTrialGoal{0.02, 10};
 constexpr int kMostSteps = 20'000;
-
-/// For each channel, a power of two near the largest value. In that unit, all fit a float.
-Channels find_unit(const Equations& equations) {
-  Channels most = abs(equations.surroundings);
-  for (const Channels& source : equations.source) most = upper(most, abs(source));
-  const auto unit = [](double value) { return value > 0 ? std::ldexp(1.0, std::ilogb(value)) : 1; };
-  return {unit(most.x), unit(most.y), unit(most.z)};
-}
-
-/// Solves the equations in one enclosure, and returns each row's irradiance.
-std::vector<Channels> find_irradiance(const Enclosure& enclosure, const Equations& equations,
-                                      double goal, const KeepGoing& keep_going) {
-  const std::size_t rows = enclosure.views.size();
-  const Channels unit = find_unit(equations);
-  const Channels surroundings = over(equations.surroundings, unit);
-  const auto area_of = [&](std::size_t row) {
-    const Enclosure::View& view = enclosure.views[row];
-    return splat(equations.backs_are_black ? view.whole() : view.faces + view.escaped);
-  };
-
-  std::vector<Channels> values(rows);
-  for (std::size_t row = 0; row < rows; ++row) values[row] = over(equations.source[row], unit);
-  std::vector<Channels> direct = enclosure.gather(values);
-  for (std::size_t row = 0; row < rows; ++row) {
-    direct[row] = direct[row] + surroundings * enclosure.views[row].escaped;
-    values[row] = over(equations.reflectance[row], area_of(row));
-  }
-  values = enclosure.gather(enclosure.reflect(values, direct, goal, keep_going));
-  for (std::size_t row = 0; row < rows; ++row) {
-    values[row] = times(over(direct[row] + values[row], area_of(row)), unit);
-  }
-  return values;
-}
 
 /// The rounds of rays and the solves of one query.
 template <class Shooter>
@@ -87,11 +53,11 @@ class Rounds {
     survey.options.rays = (usual + kTrialFraction - 1) / kTrialFraction;
     survey.options.seed = hash(tracing.seed, 0);
     survey.rays = plan_rays(areas, equations_.source, survey.options.rays);
-    const std::vector<Channels> radiosity =
+    const Buffer<Channels> radiosity =
         try_out(*enclose(shooter_, trace(prepared, survey, kTrialFraction + 1), areas));
 
     survey.options = std::move(tracing);
-    survey.rays = plan_rays(areas, radiosity, usual);
+    survey.rays = plan_rays(areas, {radiosity.data(), radiosity.size()}, usual);
     factors::FactorRows rows = trace(prepared, survey, 1);
     factors::LapTimer timer;
     const auto enclosure = enclose(shooter_, std::exchange(rows, {}), areas);
@@ -114,10 +80,10 @@ class Rounds {
     return rows;
   }
 
-  std::vector<Channels> solve_in(Enclosure& enclosure, Goal goal) {
+  Values<Channels> solve_in(Enclosure& enclosure, Goal goal) {
     if (!options_.two_sided) hide_pressed_faces(scene_, enclosure.views);
     adapt_(enclosure, equations_);
-    return find_irradiance(enclosure, equations_, goal.residual, [&](int steps, double residual) {
+    return enclosure.irradiance(equations_, goal.residual, [&](int steps, double residual) {
       // The rays are done, but the caller may yet cancel. A saved matrix counts as one ray.
       if (options_.progress) options_.progress(std::max<std::uint64_t>(report_.rays, 1), planned_);
       report_.steps = steps;
@@ -127,21 +93,24 @@ class Rounds {
   }
 
   /// Returns each row's radiosity, roughly.
-  std::vector<Channels> try_out(Enclosure& enclosure) {
-    std::vector<Channels> values = solve_in(enclosure, kTrialGoal);
-    for (std::size_t row = 0; row < values.size(); ++row) {
-      values[row] = equations_.source[row] + times(equations_.reflectance[row], values[row]);
-    }
-    return values;
+  Buffer<Channels> try_out(Enclosure& enclosure) {
+    const Values<Channels> irradiance = solve_in(enclosure, kTrialGoal);
+    HostExecutor host;
+    Buffer<Channels> radiosity = host.allocate<Channels>(irradiance.size());
+    host.for_each("reflect", irradiance.size(), [&](std::size_t row) {
+      radiosity.data()[row] =
+          equations_.source[row] + times(equations_.reflectance[row], irradiance[row]);
+    });
+    return radiosity;
   }
 
   Solution finish(Enclosure& enclosure, factors::LapTimer& timer) {
-    std::vector<Channels> irradiance = solve_in(enclosure, {options_.residual, kMostSteps});
+    Values<Channels> irradiance = solve_in(enclosure, {options_.residual, kMostSteps});
     if (!(report_.residual <= options_.residual)) {
       throw Error(fmt::format("the residual is still {:.2g} after {} steps of the solver",
                               report_.residual, report_.steps));
     }
-    std::vector<Enclosure::View> views = enclosure.views;
+    std::vector<Enclosure::View> views = std::move(enclosure.views);
     for (Enclosure::View& view : views) {
       const double whole = view.whole();
       if (whole > 0) view = {view.faces / whole, view.escaped / whole, view.backs / whole};
@@ -189,19 +158,6 @@ Solution exchange(const Scene& scene, const ExchangeOptions& options, Equations&
     Rounds rounds(shooter, scene, options, equations, adapt);
     return options.matrix != nullptr ? rounds.with_matrix() : rounds.with_rays(prepared, tracing);
   });
-}
-
-std::vector<Channels> spread(const Enclosure& enclosure, std::vector<Channels> marks) {
-  for (bool grew = true; grew;) {
-    grew = false;
-    const std::vector<Channels> seen = enclosure.gather(marks);
-    for (std::size_t row = 0; row < marks.size(); ++row) {
-      const Channels now = upper(marks[row], over(seen[row], seen[row]));
-      grew = grew || now != marks[row];
-      marks[row] = now;
-    }
-  }
-  return marks;
 }
 
 }  // namespace rayface::solve

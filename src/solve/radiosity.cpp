@@ -49,7 +49,7 @@ std::optional<std::size_t> find_trapped_emitter(const Enclosure& enclosure,
     }
     return std::nullopt;
   };
-  if (first_trapped()) loses = spread(enclosure, std::move(loses));
+  if (first_trapped()) enclosure.spread(loses);
   return first_trapped();
 }
 

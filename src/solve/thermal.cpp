@@ -5,6 +5,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "exec/host_executor.hpp"
 #include "rayface/error.hpp"
 #include "solve/conditions.hpp"
 #include "solve/exchange.hpp"
@@ -51,7 +52,7 @@ class HeatProblem {
         scene_, options_.exchange, equations, [&](const Enclosure& enclosure, Equations& fitted) {
           require_ambient(enclosure);
           find_anchored(enclosure);
-          fitted = fitted_equations(enclosure);
+          fit(enclosure, fitted);
         });
     require_anchors(solution);
     return heat_of(equations, solution);
@@ -102,13 +103,15 @@ class HeatProblem {
   [[nodiscard]] Equations given_equations() const {
     Equations equations{std::vector<Channels>(rows_), std::vector<Channels>(rows_), {}, false};
     if (options_.ambient) equations.surroundings.x = black_body(*options_.ambient) - coldest_;
-    for (std::size_t row = 0; row < rows_; ++row) {
-      const auto& [surface, emissivity, temperature, flux] = condition_of(row);
-      equations.source[row].x =
-          temperature ? emissivity * (black_body(*temperature) - coldest_) : *flux;
-      equations.reflectance[row].x = temperature ? 1 - emissivity : 1;
-    }
+    for (std::size_t row = 0; row < rows_; ++row) set_as_given(equations, row);
     return equations;
+  }
+
+  void set_as_given(Equations& equations, std::size_t row) const {
+    const auto& [surface, emissivity, temperature, flux] = condition_of(row);
+    equations.source[row].x =
+        temperature ? emissivity * (black_body(*temperature) - coldest_) : *flux;
+    equations.reflectance[row].x = temperature ? 1 - emissivity : 1;
   }
 
   void require_ambient(const Enclosure& enclosure) const {
@@ -128,28 +131,27 @@ class HeatProblem {
       const bool is_fixed = condition.temperature && condition.emissivity > 0;
       marks[row].x = is_fixed || enclosure.views[row].escaped > 0 ? 1 : 0;
     }
-    marks = spread(enclosure, std::move(marks));
+    enclosure.spread(marks);
     anchored_.assign(scene_.mesh().face_count() * sides_, false);
     for (std::size_t row = 0; row < rows_; ++row) anchored_[row] = marks[row].x > 0;
   }
 
   /// A surface's given flux leaves through the part of it that is not covered or cut off.
-  [[nodiscard]] Equations fitted_equations(const Enclosure& enclosure) const {
+  void fit(const Enclosure& enclosure, Equations& equations) const {
     std::vector<Mean> open_share(conditions_.size() + 1);
     for (std::size_t row = 0; row < rows_; ++row) {
       const Enclosure::View& view = enclosure.views[row];
       const bool is_open = anchored_[row] && view.whole() > 0;
       open_share[surface_of(row)].add(is_open ? 1 - view.backs / view.whole() : 0, area_of(row));
     }
-    Equations equations = given_equations();
-    for (std::size_t row = 0; row < rows_; ++row) {
+    HostExecutor().for_each("fit equations", rows_, [&](std::size_t row) {
+      set_as_given(equations, row);
       if (!anchored_[row]) {
         equations.source[row] = equations.reflectance[row] = {};
       } else if (condition_of(row).flux) {
         equations.source[row].x /= open_share[surface_of(row)].value();
       }
-    }
-    return equations;
+    });
   }
 
   /// An insulated or hidden part of a surface may be cut off, but not all of it.

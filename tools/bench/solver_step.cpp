@@ -39,14 +39,10 @@ class Ticker {
 double time_solver_step(const Scene& scene, const ViewFactors& matrix) {
   return run_query(scene, [&](auto& shooter, const PreparedScene&) {
     const auto enclosure = solve::enclose(shooter, matrix);
-    std::vector<solve::Channels> gain;
-    std::vector<solve::Channels> arriving;
-    for (const solve::Enclosure::View& view : enclosure->views) {
-      gain.push_back(solve::over({0.5, 0.9, 0.99}, splat(view.whole())));
-      arriving.push_back(splat(view.faces));
-    }
+    const solve::Equations equations{std::vector(matrix.size(), splat(1.0)),
+                                     std::vector(matrix.size(), solve::Channels{0.5, 0.9, 0.99})};
     Ticker ticker;
-    static_cast<void>(enclosure->reflect(gain, arriving, 0, [&](int steps, double) {
+    static_cast<void>(enclosure->irradiance(equations, 0, [&](int steps, double) {
       ticker.tick();
       return steps < kSteps;
     }));
