@@ -70,30 +70,12 @@ RayFile read_array(const std::shared_ptr<const read::Source>& source) {
                                source->name(), read::quote(header.type)));
 }
 
-/// Throws the first error among a sheet's numbers, with its ray's index.
-void name_faulty_ray(const read::Sheet& sheet, const std::vector<read::Sheet::Column>& columns) {
-  std::uint64_t index = 0;
-  sheet.for_each_row([&](const read::Sheet::Row& row) {
-    try {
-      for (const auto& column : columns) static_cast<void>(row.number(column));
-    } catch (const read::Fault& fault) {
-      row.fail(fmt::format("{} (ray {})", fault.what(), index));
-    }
-    ++index;
-  });
-}
-
 RayFile read_sheet(const read::Source& source, unsigned threads) {
   const read::Sheet::Header names{"ox", "oy", "oz", "dx", "dy", "dz"};
   const read::Sheet sheet(source.name(), source.bytes(), {names});
   std::vector<read::Sheet::Column> columns;
   for (const std::string_view name : names) columns.push_back(sheet.column(name));
-  try {
-    return own(sheet.numbers(columns, threads));
-  } catch (const InputError&) {
-    name_faulty_ray(sheet, columns);
-    throw;
-  }
+  return own(sheet.numbers(columns, threads, "ray"));
 }
 
 }  // namespace

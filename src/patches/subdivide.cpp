@@ -25,9 +25,8 @@ Plan plan_ladders(const Mesh& mesh, double max_edge, bool flip, Lines& lines) {
   const std::vector<std::uint32_t> triangles = triangulate(mesh, flip);
   Plan plan;
   for (std::size_t face = 0; face < mesh.face_count() - mesh.blocker_count; ++face) {
-    const auto own = std::span(triangles).subspan(3 * (mesh.face_starts[face] - 2 * face),
-                                                  3 * (mesh.face(face).size() - 2));
-    add_ladders(mesh.face(face), own, max_edge, lines, plan.ladders);
+    add_ladders(mesh.face(face), triangles_of(mesh, face, std::span(triangles)), max_edge, lines,
+                plan.ladders);
     plan.starts.push_back(plan.ladders.size());
   }
   plan.starts.resize(mesh.face_count() + 1, plan.starts.back());

@@ -3,7 +3,9 @@
 #include <cmath>
 #include <utility>
 
-namespace rayface {
+#include "polygon/area_vector.hpp"
+
+namespace rayface::polygon {
 namespace {
 
 /// The part of a polygon on the side of a plane that `normal` points to. Empty if it has no area.
@@ -45,11 +47,7 @@ Convex split(Convex polygon, const Convex& hole, std::vector<Convex>& outside) {
 }  // namespace
 
 Vec3d area_vector(const Convex& polygon) {
-  Vec3d twice{};
-  for (std::size_t i = 2; i < polygon.size(); ++i) {
-    twice = twice + cross(polygon[i - 1] - polygon[0], polygon[i] - polygon[0]);
-  }
-  return twice * 0.5;
+  return twice_area_vector(polygon.size(), [&](std::size_t i) { return polygon[i]; }) * 0.5;
 }
 
 bool is_convex(const Convex& polygon) {
@@ -77,4 +75,4 @@ double subtract(std::vector<Convex>& pieces, const Convex& hole) {
   return lost;
 }
 
-}  // namespace rayface
+}  // namespace rayface::polygon

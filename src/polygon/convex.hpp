@@ -5,7 +5,7 @@
 
 #include "kernels/math/vec3.hpp"
 
-namespace rayface {
+namespace rayface::polygon {
 
 /// The corners of a flat convex polygon.
 using Convex = std::vector<Vec3d>;
@@ -20,4 +20,4 @@ using Convex = std::vector<Vec3d>;
 /// Returns the area that they lost.
 double subtract(std::vector<Convex>& pieces, const Convex& hole);
 
-}  // namespace rayface
+}  // namespace rayface::polygon

@@ -41,10 +41,22 @@ struct Candidate {
   }
 };
 
+/// Whether an outline turns left at each corner and goes round once, unlike a star.
+bool is_strictly_convex(std::span<const Point2> outline) {
+  std::size_t lowest_corners = 0;
+  for (std::size_t i = 0; i < outline.size(); ++i) {
+    const Point2& before = outline[i == 0 ? outline.size() - 1 : i - 1];
+    const Point2& after = outline[i + 1 == outline.size() ? 0 : i + 1];
+    if (turn(before, outline[i], after) <= 0) return false;
+    if (outline[i] < before && outline[i] < after) ++lowest_corners;
+  }
+  return lowest_corners == 1;
+}
+
 class EarClipper {
  public:
-  explicit EarClipper(std::span<const Point2> outline)
-      : outline_(outline), tree_(outline), links_(outline.size()) {
+  explicit EarClipper(std::span<const Point2> outline) : outline_(outline), links_(outline.size()) {
+    if (!is_strictly_convex(outline)) tree_.emplace(outline);
     const auto size = static_cast<std::uint32_t>(outline.size());
     for (std::uint32_t corner = 0; corner < size; ++corner) {
       links_[corner].previous = (corner + size - 1) % size;
@@ -93,7 +105,7 @@ class EarClipper {
     link.version = kNone;
     links_[link.previous].next = link.next;
     links_[link.next].previous = link.previous;
-    tree_.remove(corner);
+    if (tree_) tree_->remove(corner);
     for (const std::uint32_t changed : {link.previous, corner, link.next}) {
       std::vector<std::uint32_t>& blocked = links_[changed].blocked;
       unblocked_.insert(unblocked_.end(), blocked.begin(), blocked.end());
@@ -120,8 +132,8 @@ class EarClipper {
 
   /// If something is in the way, the corner is noted there, to be tried again when that changes.
   bool is_clear(std::uint32_t corner, const Triangle2& ear) {
-    if (out_of_steps()) return true;
-    const auto blocker = tree_.find(ear, [&](std::uint32_t other) { return blocks(other, ear); });
+    if (!tree_ || out_of_steps()) return true;
+    const auto blocker = tree_->find(ear, [&](std::uint32_t other) { return blocks(other, ear); });
     if (blocker) links_[*blocker].blocked.push_back(corner);
     return !blocker;
   }
@@ -146,11 +158,12 @@ class EarClipper {
   }
 
   [[nodiscard]] bool out_of_steps() const {
-    return tree_.steps() > kMaxStepsPerCorner * outline_.size();
+    return tree_ && tree_->steps() > kMaxStepsPerCorner * outline_.size();
   }
 
   std::span<const Point2> outline_;
-  CornerTree tree_;
+  /// Empty for a convex outline, in which nothing can be in the way of an ear.
+  std::optional<CornerTree> tree_;
   std::vector<Link> links_;
   std::priority_queue<Candidate> candidates_;
   /// Corners whose blocker has changed. They are tried again only when no other ear is left.

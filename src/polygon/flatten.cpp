@@ -5,7 +5,7 @@
 #include <limits>
 #include <utility>
 
-#include "kernels/math/vec3.hpp"
+#include "polygon/area_vector.hpp"
 
 namespace rayface::polygon {
 namespace {
@@ -28,21 +28,12 @@ std::vector<Point> scaled_corners(std::span<const Point> vertices,
   return corners;
 }
 
-/// Summed about a corner, not the origin, so that a distant face keeps its digits.
-Point area_normal(const std::vector<Point>& corners) {
-  const auto corner = [&](std::size_t i) { return bit_cast<Vec3d>(corners[i]); };
-  Vec3d sum{};
-  for (std::size_t i = 2; i < corners.size(); ++i) {
-    sum = sum + cross(corner(i - 1) - corner(0), corner(i) - corner(0));
-  }
-  return bit_cast<Point>(sum);
-}
-
 }  // namespace
 
 std::vector<Point2> flatten(std::span<const Point> vertices, std::span<const std::uint32_t> face) {
   const std::vector<Point> corners = scaled_corners(vertices, face);
-  const Point normal = area_normal(corners);
+  const auto normal = bit_cast<Point>(twice_area_vector(
+      corners.size(), [&](std::size_t i) { return bit_cast<Vec3d>(corners[i]); }));
   std::size_t along = 0;
   for (std::size_t axis = 1; axis < 3; ++axis) {
     if (std::abs(normal[axis]) > std::abs(normal[along])) along = axis;

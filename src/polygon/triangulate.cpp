@@ -1,12 +1,13 @@
 #include "polygon/triangulate.hpp"
 
-#include <oneapi/tbb/blocked_range.h>
-#include <oneapi/tbb/parallel_for.h>
+#include <tbb/blocked_range.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
 #include <span>
 
+#include "exec/reserve.hpp"
 #include "log/logger.hpp"
 #include "polygon/ear_clipping.hpp"
 #include "polygon/flatten.hpp"
@@ -48,21 +49,15 @@ void cut_face(const Mesh& mesh, std::size_t index, bool flip, Triangles triangle
 }  // namespace
 
 std::vector<std::uint32_t> triangulate(const Mesh& mesh, bool flip) {
-  const auto first_index = [&](std::size_t face) {
-    return 3 * (mesh.face_starts[face] - 2 * face);
-  };
-  std::vector<std::uint32_t> triangles(first_index(mesh.face_count()));
+  auto triangles =
+      vector_paged_in<std::uint32_t>(3 * (mesh.corners.size() - 2 * mesh.face_count()));
   const auto cut_faces = [&](const tbb::blocked_range<std::size_t>& faces) {
     for (std::size_t face = faces.begin(); face != faces.end(); ++face) {
-      cut_face(mesh, face, flip, Triangles(triangles).subspan(first_index(face)));
+      cut_face(mesh, face, flip, triangles_of(mesh, face, Triangles(triangles)));
     }
   };
-  const tbb::blocked_range<std::size_t> all_faces(0, mesh.face_count(), kFacesPerTask);
-  if (all_faces.is_divisible()) {
-    tbb::parallel_for(all_faces, cut_faces);
-  } else {
-    cut_faces(all_faces);
-  }
+  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, mesh.face_count(), kFacesPerTask),
+                    cut_faces);
   return triangles;
 }
 

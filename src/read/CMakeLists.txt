@@ -6,7 +6,7 @@ target_sources(rayface PRIVATE
   extent.cpp
   fault.cpp
   format.cpp
-  label_runs.cpp
+  labeller.cpp
   libraries.cpp
   mtl.cpp
   npy_header.cpp
@@ -14,17 +14,18 @@ target_sources(rayface PRIVATE
   obj.cpp
   obj_geometry.cpp
   obj_survey.cpp
+  parts.cpp
+  ply_header.cpp
   ply_screen.cpp
   read_mesh.cpp
   records.cpp
   sheet.cpp
   sheet_header.cpp
   source.cpp
-  stl_names.cpp
+  stl_screen.cpp
   text.cpp
   vs3.cpp
-  vs3_records.cpp
-  workers.cpp)
+  vs3_records.cpp)
 target_link_libraries(rayface PRIVATE ICU::uc tinyobjloader::tinyobjloader_double ${CSV_LIBRARY})
 target_include_directories(rayface SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
 

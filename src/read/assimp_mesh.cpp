@@ -11,17 +11,18 @@
 #include <utility>
 #include <vector>
 
+#include "exec/reserve.hpp"
 #include "log/logger.hpp"
 #include "rayface/error.hpp"
 #include "read/assimp_library.hpp"
 #include "read/extent.hpp"
 #include "read/format.hpp"
-#include "read/label_runs.hpp"
+#include "read/labeller.hpp"
 #include "read/limits.hpp"
 #include "read/numbers.hpp"
 #include "read/ply_screen.hpp"
 #include "read/source.hpp"
-#include "read/stl_names.hpp"
+#include "read/stl_screen.hpp"
 #include "read/text.hpp"
 
 namespace rayface::read {
@@ -55,15 +56,28 @@ class SceneFlattener {
       : scene_(scene), name_(path.string()), is_gltf_(format_of(path) == Format::gltf) {}
 
   Mesh flatten() && {
+    reserve();
     if (scene_.mRootNode != nullptr) add_node(*scene_.mRootNode, Transform());
     check_extent(name_, extent());
-    mesh_.objects = label_faces(object_runs_, mesh_.face_count());
-    mesh_.materials = label_faces(material_runs_, mesh_.face_count());
-    mesh_.groups = label_faces({}, mesh_.face_count());
+    mesh_.objects = std::move(objects_).finish(mesh_.face_count());
+    mesh_.materials = std::move(materials_).finish(mesh_.face_count());
+    mesh_.groups = Labeller().finish(mesh_.face_count());
     return std::move(mesh_);
   }
 
  private:
+  /// Makes room for each part once, and as triangles.
+  void reserve() {
+    Extent sum;
+    for (const aiMesh* part : std::span(scene_.mMeshes, scene_.mNumMeshes)) {
+      sum.vertices += part->mNumVertices;
+      sum.faces += part->mNumFaces;
+    }
+    reserve_paged_in(mesh_.vertices, sum.vertices);
+    reserve_paged_in(mesh_.corners, 3 * sum.faces);
+    mesh_.face_starts.reserve(sum.faces + 1);
+  }
+
   /// Adds a material to the library on its first use. glTF binds materials by number, so their
   /// names may be missing or repeated. Assimp's last material is its stand-in for none.
   std::string use_material(unsigned index) {
@@ -82,8 +96,8 @@ class SceneFlattener {
     const Transform transform = parent * static_cast<Transform>(node.mTransformation);
     for (const unsigned index : std::span(node.mMeshes, node.mNumMeshes)) {
       const aiMesh& part = *scene_.mMeshes[index];
-      object_runs_.push_back({mesh_.face_count(), own_name(node.mName)});
-      material_runs_.push_back({mesh_.face_count(), use_material(part.mMaterialIndex)});
+      objects_.start(mesh_.face_count(), own_name(node.mName));
+      materials_.start(mesh_.face_count(), use_material(part.mMaterialIndex));
       add_part(part, transform);
     }
     for (const aiNode* child : std::span(node.mChildren, node.mNumChildren)) {
@@ -138,11 +152,12 @@ class SceneFlattener {
   bool is_gltf_;
   std::map<unsigned, std::size_t> place_in_library_;
   std::set<std::string> taken_names_ = {""};
-  std::vector<LabelRun> object_runs_, material_runs_;
+  Labeller objects_, materials_;
   Mesh mesh_;
 };
 
-/// Assimp holds coordinates in single precision, which snaps map coordinates to half a metre.
+/// Binary files mostly hold coordinates in single precision, which snaps map coordinates to half a
+/// metre.
 void warn_if_coarse(const Mesh& mesh, const std::filesystem::path& path) {
   constexpr double kTolerableShare = 1e-4;
   double size = 0;
@@ -161,7 +176,29 @@ void warn_if_coarse(const Mesh& mesh, const std::filesystem::path& path) {
       path.string(), step);
 }
 
-AssimpScene import_with_care(const std::filesystem::path& path) {
+/// An imported scene, and its vertices with the digits that Assimp has dropped, if there are any.
+struct Import {
+  AssimpScene scene;
+  std::vector<Point> vertices{};
+};
+
+Import import_stl(const std::filesystem::path& path, const Source& source) {
+  StlDetail detail = screen_stl(source);
+  AssimpScene scene = import_scene(path);
+  const aiNode& root = *scene->mRootNode;
+  if (detail.solids.size() == root.mNumChildren) {
+    for (unsigned i = 0; i < root.mNumChildren; ++i)
+      root.mChildren[i]->mName = aiString(detail.solids[i]);
+  }
+  return {std::move(scene), std::move(detail.vertices)};
+}
+
+Import import_ply(const std::filesystem::path& path, const Source& source) {
+  ScreenedPly ply = screen_ply({source.name(), source.bytes()});
+  return {import_scene(path, ply.copy), std::move(ply.vertices)};
+}
+
+Import import_with_care(const std::filesystem::path& path) {
   const Source source(path);
   if (source.bytes().size() > kMaxAssimpBytes) {
     throw InputError(
@@ -169,17 +206,20 @@ AssimpScene import_with_care(const std::filesystem::path& path) {
                     source.name(), kMaxAssimpBytes >> 30));
   }
   const Format format = format_of(path);
-  if (format == Format::ply) return import_scene(path, screen_ply({source.name(), source.bytes()}));
-  AssimpScene scene = import_scene(path);
-  if (format == Format::stl) restore_solid_names(*scene->mRootNode, source);
-  return scene;
+  if (format == Format::gltf) return {import_scene(path)};
+  return format == Format::stl ? import_stl(path, source) : import_ply(path, source);
 }
 
 }  // namespace
 
 Mesh read_assimp_mesh(const std::filesystem::path& path) {
-  Mesh mesh = SceneFlattener(*import_with_care(path), path).flatten();
-  warn_if_coarse(mesh, path);
+  Import imported = import_with_care(path);
+  Mesh mesh = SceneFlattener(*imported.scene, path).flatten();
+  if (imported.vertices.size() == mesh.vertices.size()) {
+    mesh.vertices = std::move(imported.vertices);
+  } else {
+    warn_if_coarse(mesh, path);
+  }
   return mesh;
 }
 

@@ -1,23 +1,20 @@
 #include "read/cell_number.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <initializer_list>
 #include <optional>
 #include <string>
 
+#include "read/numbers.hpp"
 #include "read/records.hpp"
 
 namespace rayface::read {
 namespace {
 
 std::optional<double> read_plain(std::string_view text) {
-  double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value);
-  if (result.ec != std::errc() || result.ptr != end || !std::isfinite(value)) return std::nullopt;
-  return value;
+  const std::optional<double> value = parse_number<double>(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 /// Removes the first of `prefixes` that `text` starts with, and says whether there was one.

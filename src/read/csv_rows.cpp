@@ -78,10 +78,4 @@ void CsvRows::parse(std::string_view text) {
   }
 }
 
-std::vector<std::string_view> split_between_rows(std::string_view text, std::size_t part_bytes) {
-  // Only a walk from the start can tell whether a line ends inside quotes.
-  if (text.find('"') != std::string_view::npos) return {text};
-  return split_between_records(text, part_bytes);
-}
-
 }  // namespace rayface::read

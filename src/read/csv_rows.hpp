@@ -41,8 +41,4 @@ class CsvRows {
   std::vector<std::string_view> cells_;
 };
 
-/// Cuts a CSV text between rows, into parts of `part_bytes` or a little more.
-[[nodiscard]] std::vector<std::string_view> split_between_rows(std::string_view text,
-                                                               std::size_t part_bytes);
-
 }  // namespace rayface::read

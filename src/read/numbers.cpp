@@ -2,7 +2,6 @@
 
 #include <spdlog/fmt/fmt.h>
 
-#include <charconv>
 #include <string>
 #include <string_view>
 
@@ -63,15 +62,6 @@ bool skip_mantissa(Scanner& scanner) {
   return whole || fraction;
 }
 
-/// Whether a well-formed number is past the range of `Number`.
-template <typename Number>
-bool is_out_of_range(std::string_view word) {
-  if (word.starts_with('+')) word.remove_prefix(1);
-  Number value{};
-  return std::from_chars(word.data(), word.data() + word.size(), value).ec ==
-         std::errc::result_out_of_range;
-}
-
 std::string why_not_decimal(std::string_view word) {
   if (word.find(',') != std::string_view::npos) {
     return fmt::format("{} has a comma; export with decimal points and spaces between numbers",
@@ -97,7 +87,7 @@ std::size_t count_decimals(const Record& record) {
       throw Fault(record.position, why_not_decimal(scanner.word()));
     }
     const std::string_view word = scanner.scanned();
-    if ((has_exponent || word.size() > kSafeLength) && is_out_of_range<double>(word)) {
+    if ((has_exponent || word.size() > kSafeLength) && !parse_number<double>(word)) {
       throw Fault(record.position, fmt::format("the number {} is out of range", quote(word)));
     }
   }
@@ -114,7 +104,7 @@ std::size_t count_corners(const Record& record) {
     if (!has_index || !scanner.at_word_end()) {
       throw Fault(record.position, fmt::format("{} is not a vertex index", quote(scanner.word())));
     }
-    if (index.size() > kSafeLength && is_out_of_range<int>(index)) {
+    if (index.size() > kSafeLength && !parse_number<int>(index)) {
       throw Fault(record.position,
                   fmt::format("the vertex index {} is out of range", quote(index)));
     }

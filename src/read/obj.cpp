@@ -3,40 +3,49 @@
 
 #include "read/obj.hpp"
 
+#include <algorithm>
 #include <array>
-#include <functional>
 #include <string_view>
 #include <utility>
 
+#include "exec/reserve.hpp"
 #include "exec/room.hpp"
 #include "log/logger.hpp"
 #include "read/extent.hpp"
 #include "read/fault.hpp"
+#include "read/labeller.hpp"
 #include "read/obj_geometry.hpp"
 #include "read/obj_survey.hpp"
 #include "read/records.hpp"
-#include "read/workers.hpp"
 
 namespace rayface::read {
 namespace {
 
-/// Starting threads costs more than they save on fewer parts.
-constexpr std::size_t kMinParallelParts = 4;
+/// The first pass over all parts.
+struct Survey {
+  std::vector<ObjSurvey> parts;
+  /// Where each part starts in the mesh, followed by the extent of the whole.
+  std::vector<Extent> starts{Extent{}};
+};
 
-void append_runs(std::vector<LabelRun>& runs, std::vector<LabelRun>& more, std::size_t first_face) {
-  for (LabelRun& run : more) runs.push_back({first_face + run.first_face, std::move(run.name)});
-}
+struct LabelKind {
+  std::vector<LabelRun> ObjSurvey::*runs;
+  Labels Mesh::*labels;
+};
 
-/// Extends a survey by that of the part that follows it.
-void append(ObjSurvey& whole, ObjSurvey&& part) {
-  append_runs(whole.objects, part.objects, whole.extent.faces);
-  append_runs(whole.groups, part.groups, whole.extent.faces);
-  append_runs(whole.materials, part.materials, whole.extent.faces);
-  whole.libraries.insert(whole.libraries.end(), part.libraries.begin(), part.libraries.end());
-  if (!whole.unknown_record) whole.unknown_record = part.unknown_record;
-  whole.extent.vertices += part.extent.vertices;
-  whole.extent.faces += part.extent.faces;
-  whole.extent.corners += part.extent.corners;
+constexpr std::array<LabelKind, 3> kLabelKinds{{{&ObjSurvey::objects, &Mesh::objects},
+                                                {&ObjSurvey::groups, &Mesh::groups},
+                                                {&ObjSurvey::materials, &Mesh::materials}}};
+
+Survey survey_parts(const std::vector<std::string_view>& parts) {
+  Survey survey{.parts = std::vector<ObjSurvey>(parts.size())};
+  for_each_part(parts.size(), [&](std::size_t i) { survey.parts[i] = survey_obj(parts[i]); });
+  for (const ObjSurvey& part : survey.parts) {
+    const Extent start = survey.starts.back();
+    survey.starts.push_back({start.vertices + part.extent.vertices, start.faces + part.extent.faces,
+                             start.corners + part.extent.corners});
+  }
+  return survey;
 }
 
 void require_room_for(const Extent& extent, std::string_view name) {
@@ -45,47 +54,55 @@ void require_room_for(const Extent& extent, std::string_view name) {
       fmt::format("reading {}", name), "run it with several times that, or simplify the mesh");
 }
 
-/// A mesh with its labels, and room for its geometry. Each array is paged in by its own thread.
-Mesh lay_out_mesh(const ObjSurvey& survey, Workers& workers) {
+Mesh mesh_of_size(const Extent& extent) {
   Mesh mesh;
-  const Extent& extent = survey.extent;
-  const std::array<std::function<void()>, 6> jobs = {
-      [&] { mesh.vertices.resize(extent.vertices); },
-      [&] { mesh.corners.resize(extent.corners); },
-      [&] { mesh.face_starts.resize(extent.faces + 1); },
-      [&] { mesh.objects = label_faces(survey.objects, extent.faces); },
-      [&] { mesh.groups = label_faces(survey.groups, extent.faces); },
-      [&] { mesh.materials = label_faces(survey.materials, extent.faces); }};
-  workers.for_each(jobs.size(), [&](std::size_t job) { jobs[job](); });
+  mesh.vertices = vector_paged_in<Point>(extent.vertices);
+  mesh.corners = vector_paged_in<std::uint32_t>(extent.corners);
+  mesh.face_starts = vector_paged_in<std::uint32_t>(extent.faces + 1);
   return mesh;
 }
 
-Obj read_parts(const Text& text, const std::vector<std::string_view>& parts, Workers& workers) {
-  std::vector<ObjSurvey> surveys(parts.size());
-  workers.for_each(parts.size(), [&](std::size_t i) { surveys[i] = survey_obj(parts[i]); });
-
-  ObjSurvey whole;
-  std::vector<Extent> starts;
-  for (ObjSurvey& survey : surveys) {
-    starts.push_back(whole.extent);
-    append(whole, std::move(survey));
+void add_labels(const Survey& survey, const LabelKind& kind, Mesh& mesh) {
+  Labeller labeller(mesh.face_count());
+  for (std::size_t i = 0; i < survey.parts.size(); ++i) {
+    for (const LabelRun& run : survey.parts[i].*kind.runs) {
+      labeller.start(survey.starts[i].faces + run.first_face, run.name);
+    }
   }
-  check_extent(text.name(), whole.extent);
-  require_room_for(whole.extent, text.name());
+  mesh.*kind.labels = std::move(labeller).finish(mesh.face_count());
+}
 
-  Mesh mesh = lay_out_mesh(whole, workers);
-  workers.for_each(parts.size(),
-                   [&](std::size_t i) { read_obj_geometry(parts[i], starts[i], mesh); });
-  if (whole.unknown_record) logger()->warn("{}", whole.unknown_record->located(text).what());
-  return {.mesh = std::move(mesh), .libraries = std::move(whole.libraries)};
+void warn_of_first_unknown_record(const Survey& survey, const Text& text) {
+  const auto part = std::ranges::find_if(
+      survey.parts, [](const ObjSurvey& each) { return each.unknown_record.has_value(); });
+  if (part != survey.parts.end()) logger()->warn("{}", part->unknown_record->located(text).what());
+}
+
+Obj read_parts(const Text& text, const std::vector<std::string_view>& parts) {
+  const Survey survey = survey_parts(parts);
+  const Extent& extent = survey.starts.back();
+  check_extent(text.name(), extent);
+  require_room_for(extent, text.name());
+
+  Obj obj{.mesh = mesh_of_size(extent), .libraries = {}};
+  // Each kind of label takes one thread long, so those start first.
+  for_each_part(kLabelKinds.size() + parts.size(), [&](std::size_t job) {
+    if (job < kLabelKinds.size()) return add_labels(survey, kLabelKinds[job], obj.mesh);
+    const std::size_t i = job - kLabelKinds.size();
+    read_obj_geometry(parts[i], survey.starts[i], obj.mesh);
+  });
+  for (const ObjSurvey& part : survey.parts) {
+    obj.libraries.insert(obj.libraries.end(), part.libraries.begin(), part.libraries.end());
+  }
+  warn_of_first_unknown_record(survey, text);
+  return obj;
 }
 
 }  // namespace
 
-Obj read_obj(const Text& text, const ObjOptions& options) {
-  const auto parts = split_between_records(text.view(), options.part_bytes);
-  Workers workers(parts.size() < kMinParallelParts ? 1 : options.threads);
-  return locating_faults(text, [&] { return read_parts(text, parts, workers); });
+Obj read_obj(const Text& text, std::size_t part_bytes) {
+  const auto parts = split_between_records(text.view(), part_bytes);
+  return locating_faults(text, [&] { return read_parts(text, parts); });
 }
 
 }  // namespace rayface::read

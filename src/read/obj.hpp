@@ -5,15 +5,10 @@
 #include <vector>
 
 #include "rayface/mesh.hpp"
+#include "read/parts.hpp"
 #include "read/text.hpp"
 
 namespace rayface::read {
-
-struct ObjOptions {
-  unsigned threads = 0;
-  /// About a millisecond of work, and small enough to stay in a core's cache.
-  std::size_t part_bytes = std::size_t{128} << 10;
-};
 
 struct Obj {
   /// Without its material library.
@@ -22,8 +17,8 @@ struct Obj {
   std::vector<std::string> libraries;
 };
 
-/// Reads an OBJ text in parallel parts. The result does not depend on the options.
-/// Throws InputError.
-[[nodiscard]] Obj read_obj(const Text& text, const ObjOptions& options);
+/// Reads an OBJ text in parallel parts. The result does not depend on their size. Throws
+/// InputError.
+[[nodiscard]] Obj read_obj(const Text& text, std::size_t part_bytes = kPartBytes);
 
 }  // namespace rayface::read

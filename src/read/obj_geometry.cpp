@@ -20,6 +20,18 @@ namespace {
 
 static_assert(std::is_same_v<tinyobj::real_t, double>, "link tinyobjloader's double build");
 
+/// Leaves out each `/vt/vn`, which would take tinyobjloader longer than all the rest.
+char* copy_without_attributes(std::string_view numbers, char* to) {
+  if (numbers.find('/') == std::string_view::npos) return to + numbers.copy(to, numbers.size());
+  bool is_kept = true;
+  for (const char c : numbers) {
+    is_kept = c != '/' && (is_kept || is_blank(c));
+    *to = c;
+    to += is_kept ? 1 : 0;
+  }
+  return to;
+}
+
 /// Hands tinyobjloader the `v` and `f` records of a part, as plain lines. It gets one at a time, so
 /// its callbacks can tell which record they are called for.
 class GeometryLines : public std::streambuf {
@@ -36,8 +48,9 @@ class GeometryLines : public std::streambuf {
       const std::string_view numbers = record.numbers();
       line_.resize(std::max(line_.size(), numbers.size() + 2));
       line_.front() = record.keyword.front();
-      line_[1 + numbers.copy(&line_[1], numbers.size())] = '\n';
-      setg(line_.data(), line_.data(), line_.data() + numbers.size() + 2);
+      char* const end = copy_without_attributes(numbers, &line_[1]);
+      *end = '\n';
+      setg(line_.data(), line_.data(), end + 1);
       return traits_type::to_int_type(line_.front());
     }
     return traits_type::eof();

@@ -7,9 +7,14 @@
 
 #include "read/extent.hpp"
 #include "read/fault.hpp"
-#include "read/label_runs.hpp"
 
 namespace rayface::read {
+
+/// A name that holds from one face on, until the next of its kind.
+struct LabelRun {
+  std::size_t first_face = 0;
+  std::string name;
+};
 
 /// All that one part of an OBJ file holds, except for its coordinates and indices.
 struct ObjSurvey {

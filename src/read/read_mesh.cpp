@@ -1,5 +1,6 @@
 #include <utility>
 
+#include "exec/threads.hpp"
 #include "rayface/mesh.hpp"
 #include "read/assimp_mesh.hpp"
 #include "read/format.hpp"
@@ -10,8 +11,9 @@
 #include "read/vs3.hpp"
 
 namespace rayface {
+namespace {
 
-Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options) {
+Mesh read_any_format(const std::filesystem::path& path) {
   const read::Format format = read::format_of(path);
   if (format != read::Format::obj && format != read::Format::vs3) {
     return read::read_assimp_mesh(path);
@@ -19,9 +21,15 @@ Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options) {
   const read::Source source(path);
   if (format == read::Format::vs3) return read::read_vs3({source.name(), source.bytes()});
 
-  read::Obj obj = read::read_obj({source.name(), source.bytes()}, {.threads = options.threads});
+  read::Obj obj = read::read_obj({source.name(), source.bytes()});
   read::add_libraries(obj.libraries, path.parent_path(), obj.mesh);
   return std::move(obj.mesh);
+}
+
+}  // namespace
+
+Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options) {
+  return with_threads(options.threads, [&] { return read_any_format(path); });
 }
 
 }  // namespace rayface

@@ -15,6 +15,18 @@ std::string_view trim_end(std::string_view text) {
   return text;
 }
 
+/// It searches a step at a time, or each line of a file that ends them in CR would cost the whole.
+std::size_t line_size(std::string_view text) {
+  constexpr std::size_t kStep = 256;
+  for (std::size_t start = 0; start < text.size(); start += kStep) {
+    const std::string_view step = text.substr(start, kStep);
+    const std::size_t feed = step.find('\n');
+    const std::size_t end = std::min(feed, step.substr(0, feed).find('\r'));
+    if (end != std::string_view::npos) return start + end;
+  }
+  return text.size();
+}
+
 /// A comment or a name may end in a Windows folder, such as `C:\models\`. Taking that backslash for
 /// a continuation would swallow the next record.
 bool is_continued(std::string_view line) {
@@ -49,10 +61,7 @@ std::string_view trim(std::string_view text) {
 }
 
 std::string_view cut_line(std::string_view& text) {
-  const std::string_view window = text.substr(0, kMaxLineBytes + 1);
-  const std::string_view line(
-      window.begin(), std::find_if(window.begin(), window.end(),
-                                   [](char c) { return c <= '\r' && (c == '\n' || c == '\r'); }));
+  const std::string_view line = text.substr(0, line_size(text.substr(0, kMaxLineBytes + 1)));
   text.remove_prefix(line.size());
   text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
   return line;

@@ -1,6 +1,6 @@
 #pragma once
 
-// The syntax that OBJ and MTL share: lines, continued lines, comments and words.
+// The syntax that OBJ, MTL, PLY and STL share: lines, continued lines, comments and words.
 
 #include <cstddef>
 #include <string>

@@ -5,13 +5,16 @@
 #include <algorithm>
 #include <utility>
 
+#include "exec/reserve.hpp"
+#include "exec/threads.hpp"
 #include "read/cell_number.hpp"
 #include "read/csv_rows.hpp"
 #include "read/fault.hpp"
+#include "read/parts.hpp"
+#include "read/records.hpp"
 #include "read/sheet_header.hpp"
 #include "read/source.hpp"
 #include "read/text.hpp"
-#include "read/workers.hpp"
 #include "table/formula.hpp"
 
 namespace rayface::read {
@@ -19,9 +22,8 @@ namespace {
 
 /// The rows that are searched for the decimal mark.
 constexpr std::size_t kStyleRows = 1000;
-constexpr std::size_t kPartBytes = std::size_t{256} << 10;
 /// So many parts are held at a time, beside the result.
-constexpr std::size_t kPartsAtOnce = 128;
+constexpr std::size_t kPartsAtOnce = 512;
 
 /// A `#` alone does not make one, since a surface may be called `#2`.
 bool is_comment(std::span<const std::string_view> cells) {
@@ -68,6 +70,43 @@ struct Sheet::State {
       }
       visit(row);
     }
+  }
+
+  /// Appends the numbers of the rows of a part of the body.
+  void append_numbers(std::string_view part, const std::vector<Column>& columns,
+                      std::string_view item, std::vector<double>& values) const {
+    visit_rows(part, [&](const Row& row) {
+      try {
+        for (const Column& column : columns) values.push_back(row.number(column));
+      } catch (const Fault& fault) {
+        row.fail(fmt::format("{} ({} {})", fault.what(), item, values.size() / columns.size()));
+      }
+    });
+  }
+
+  /// Reads parts of the body side by side, and returns the rest from the first that fails. That may
+  /// be only because it ends at a line end inside quotes, which a walk from its start will tell.
+  std::string_view append_numbers_in_parts(const std::vector<Column>& columns,
+                                           std::vector<double>& values) const {
+    const auto parts = split_between_records(header.body, kPartBytes);
+    for (std::size_t first = 0; first < parts.size(); first += kPartsAtOnce) {
+      std::vector<std::optional<std::vector<double>>> pieces(
+          std::min(kPartsAtOnce, parts.size() - first));
+      for_each_part(pieces.size(), [&](std::size_t i) {
+        try {
+          append_numbers(parts[first + i], columns, "", pieces[i].emplace());
+        } catch (const Fault&) {
+          pieces[i].reset();
+        }
+      });
+      for (std::size_t i = 0; i < pieces.size(); ++i) {
+        if (!pieces[i]) return header.body.substr(parts[first + i].data() - header.body.data());
+        // Parts are alike, so room for a tenth more than the first suggests spares a second copy.
+        if (first + i == 0) reserve_paged_in(values, pieces[i]->size() * parts.size() * 11 / 10);
+        values.insert(values.end(), pieces[i]->begin(), pieces[i]->end());
+      }
+    }
+    return {};
   }
 
   void require_rows(std::size_t count) const {
@@ -128,30 +167,13 @@ void Sheet::for_each_row(const std::function<void(const Row&)>& visit) const {
 }
 
 std::vector<double> Sheet::numbers(const std::vector<Column>& columns, unsigned threads,
-                                   const CheckRow& check) const {
-  const auto read_part = [&](std::string_view part) {
-    std::vector<double> values;
-    state_->visit_rows(part, [&](const Row& row) {
-      for (const Column& column : columns) values.push_back(row.number(column));
-      if (check) check(row, std::span(values).last(columns.size()));
-    });
-    return values;
-  };
-  const auto parts = split_between_rows(state_->header.body, kPartBytes);
-  Workers workers(parts.size() > 1 ? threads : 1);
-  std::vector<double> all;
-  for (std::size_t first = 0; first < parts.size(); first += kPartsAtOnce) {
-    std::vector<std::vector<double>> pieces(std::min(kPartsAtOnce, parts.size() - first));
-    locating_faults(state_->text, [&] {
-      workers.for_each(pieces.size(),
-                       [&](std::size_t i) { pieces[i] = read_part(parts[first + i]); });
-    });
-    // Parts are alike, so room for a tenth more than the first suggests spares a second copy.
-    if (first == 0) all.reserve(pieces.front().size() * (parts.size() + parts.size() / 10));
-    for (const auto& piece : pieces) all.insert(all.end(), piece.begin(), piece.end());
-  }
-  state_->require_rows(all.size());
-  return all;
+                                   std::string_view item) const {
+  std::vector<double> values;
+  const std::string_view rest =
+      with_threads(threads, [&] { return state_->append_numbers_in_parts(columns, values); });
+  locating_faults(state_->text, [&] { state_->append_numbers(rest, columns, item, values); });
+  state_->require_rows(values.size());
+  return values;
 }
 
 std::string Sheet::Row::text(const Column& column) const {

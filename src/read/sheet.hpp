@@ -35,8 +35,6 @@ class Sheet {
   };
 
   class Row;
-  /// Is shown each row with its numbers, on several threads at once, and may `fail` it.
-  using CheckRow = std::function<void(const Row&, std::span<const double>)>;
 
   /// Opens a file, or standard input for `-`, and finds the first row that is one of `headers`.
   Sheet(const std::filesystem::path& path, const std::vector<Header>& headers);
@@ -56,8 +54,9 @@ class Sheet {
   /// none.
   void for_each_row(const std::function<void(const Row&)>& visit) const;
   /// The numbers in `columns`, row after row, read on at most `threads` threads or all for 0.
+  /// Messages give a faulty row's index too, as that of an `item`: "(ray 7)".
   [[nodiscard]] std::vector<double> numbers(const std::vector<Column>& columns, unsigned threads,
-                                            const CheckRow& check = {}) const;
+                                            std::string_view item) const;
 
  private:
   struct State;

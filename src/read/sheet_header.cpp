@@ -68,9 +68,8 @@ std::string spelt_out(const std::vector<Sheet::Header>& wanted) {
 }
 
 void refuse_binary(const Text& text) {
-  const std::string_view head = text.view().substr(0, 256);
-  if (head.find('\0') == std::string_view::npos) return;
-  const bool is_workbook = head.starts_with("PK") || head.starts_with("\xD0\xCF");
+  if (!text.looks_binary()) return;
+  const bool is_workbook = text.view().starts_with("PK") || text.view().starts_with("\xD0\xCF");
   throw InputError(
       fmt::format("{}: {}", text.name(),
                   is_workbook ? "this is a workbook or an archive; save it as CSV" : kNotText));

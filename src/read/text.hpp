@@ -20,6 +20,10 @@ class Text {
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] std::string_view view() const { return view_; }
+  /// Whether there is a NUL byte near its start.
+  [[nodiscard]] bool looks_binary() const {
+    return view_.substr(0, 256).find('\0') != std::string_view::npos;
+  }
   /// `name:line` for a position in `view()`. It counts the lines before it, so keep it for
   /// messages.
   [[nodiscard]] std::string locate(const char* position) const;

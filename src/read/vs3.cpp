@@ -3,15 +3,21 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <unordered_map>
 #include <unordered_set>
 
 #include "read/extent.hpp"
 #include "read/fault.hpp"
-#include "read/label_runs.hpp"
+#include "read/labeller.hpp"
 #include "read/vs3_records.hpp"
 
 namespace rayface::read {
 namespace {
+
+using polygon::area_vector;
+using polygon::Convex;
+using polygon::is_convex;
+using polygon::subtract;
 
 /// Files hold few decimals, so a subsurface may stray by this share of its base's size.
 constexpr double kSlack = 1e-4;
@@ -55,7 +61,7 @@ std::vector<std::vector<Convex>> cut_surfaces(const Vs3Scene& scene) {
 /// The object of each surface. Names need not differ in View3D, so a repeat gains its number.
 std::vector<std::string> object_names(const Vs3Scene& scene) {
   std::vector<std::string> names;
-  std::unordered_set<std::string> taken;
+  std::unordered_set<std::string> taken(scene.surfaces.size());
   for (const Vs3Surface& surface : scene.surfaces) {
     std::string name = surface.merged_into > 0 ? names[surface.merged_into - 1] : surface.name;
     while (surface.merged_into == 0 && (name.empty() || !taken.insert(name).second)) {
@@ -69,8 +75,9 @@ std::vector<std::string> object_names(const Vs3Scene& scene) {
 class MeshBuilder {
  public:
   void add_surface(const Convex& piece, const Vs3Surface& surface, const std::string& object) {
-    const std::string material = fmt::format("emissivity {}", surface.emissivity);
-    if (materials_defined_.insert(material).second) {
+    std::string& material = material_of_[surface.emissivity];
+    if (material.empty()) {
+      material = fmt::format("emissivity {}", surface.emissivity);
       const double reflectance = 1 - surface.emissivity;
       mesh_.material_library.push_back({material, Rgb{reflectance, reflectance, reflectance}});
     }
@@ -85,18 +92,18 @@ class MeshBuilder {
   }
 
   Mesh finish() && {
-    mesh_.objects = label_faces(objects_, mesh_.face_count());
-    mesh_.groups = label_faces(groups_, mesh_.face_count());
-    mesh_.materials = label_faces(materials_, mesh_.face_count());
+    mesh_.objects = std::move(objects_).finish(mesh_.face_count());
+    mesh_.groups = std::move(groups_).finish(mesh_.face_count());
+    mesh_.materials = std::move(materials_).finish(mesh_.face_count());
     return std::move(mesh_);
   }
 
  private:
   void add_face(const Convex& outline, const std::string& object, const std::string& group,
                 const std::string& material) {
-    objects_.push_back({mesh_.face_count(), object});
-    groups_.push_back({mesh_.face_count(), group});
-    materials_.push_back({mesh_.face_count(), material});
+    objects_.start(mesh_.face_count(), object);
+    groups_.start(mesh_.face_count(), group);
+    materials_.start(mesh_.face_count(), material);
     for (const Vec3d& corner : outline) {
       mesh_.corners.push_back(mesh_.vertices.size());
       mesh_.vertices.push_back({corner.x, corner.y, corner.z});
@@ -105,8 +112,8 @@ class MeshBuilder {
   }
 
   Mesh mesh_;
-  std::vector<LabelRun> objects_, groups_, materials_;
-  std::unordered_set<std::string> materials_defined_;
+  Labeller objects_, groups_, materials_;
+  std::unordered_map<double, std::string> material_of_;
 };
 
 Mesh make_mesh(const Vs3Scene& scene) {

@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include "read/fault.hpp"
+#include "read/numbers.hpp"
+#include "read/records.hpp"
 
 namespace rayface::read {
 namespace {
@@ -21,10 +22,10 @@ class Words {
 
   /// Empty if none is left.
   std::string_view word() {
-    constexpr std::string_view kSeparators = " \t,";
-    rest_.remove_prefix(std::min(rest_.find_first_not_of(kSeparators), rest_.size()));
+    const auto is_separator = [](char c) { return is_blank(c) || c == ','; };
+    rest_ = {std::ranges::find_if_not(rest_, is_separator), rest_.end()};
     if (rest_.starts_with('!') || rest_.starts_with('/')) return {};
-    const std::string_view found = rest_.substr(0, rest_.find_first_of(kSeparators));
+    const std::string_view found(rest_.begin(), std::ranges::find_if(rest_, is_separator));
     rest_.remove_prefix(found.size());
     return found;
   }
@@ -33,13 +34,11 @@ class Words {
   Number number(const char* meaning) {
     const std::string_view text = word();
     if (text.empty()) fail(fmt::format("the {} is missing", meaning));
-    const char* const end = text.data() + text.size();
-    Number value{};
-    const auto [stop, error] = std::from_chars(text.data() + (text[0] == '+' ? 1 : 0), end, value);
-    if (error != std::errc{} || stop != end || !std::isfinite(value)) {
+    const std::optional<Number> value = parse_number<Number>(text);
+    if (!value || !std::isfinite(*value)) {
       fail(fmt::format("{} is not a valid {}", quote(text), meaning));
     }
-    return value;
+    return *value;
   }
 
   void expect_number(const char* meaning, std::size_t expected) {
@@ -103,9 +102,10 @@ class Parser {
     vertices_.push_back({coordinate(), coordinate(), coordinate()});
   }
 
-  Convex take_outline(Words& words) {
+  polygon::Convex take_outline(Words& words) {
     words.expect_number("surface number", scene_.surfaces.size() + scene_.blockers.size() + 1);
-    Convex outline;
+    polygon::Convex outline;
+    outline.reserve(4);
     for (int corner = 0; corner < 4; ++corner) {
       const auto vertex = words.number<std::size_t>("vertex number");
       if (vertex == 0 && corner == 3) break;  // A triangle.
@@ -142,11 +142,7 @@ class Parser {
 
 Vs3Scene parse_vs3(std::string_view text) {
   Parser parser;
-  while (!text.empty()) {
-    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
-    if (!parser.take(Words(line))) break;
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-  }
+  while (!text.empty() && parser.take(Words(cut_line(text)))) continue;
   return std::move(parser).finish();
 }
 

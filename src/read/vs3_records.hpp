@@ -13,7 +13,7 @@ namespace rayface::read {
 struct Vs3Surface {
   /// Where its record starts in the text.
   const char* position = nullptr;
-  Convex outline;
+  polygon::Convex outline;
   /// The surface that it lies in, and the one that it is merged into: numbers from 1, or 0.
   std::size_t base = 0, merged_into = 0;
   double emissivity = 0;
@@ -23,7 +23,7 @@ struct Vs3Surface {
 struct Vs3Scene {
   std::vector<Vs3Surface> surfaces;
   /// Their numbers follow those of the surfaces.
-  std::vector<Convex> blockers;
+  std::vector<polygon::Convex> blockers;
 };
 
 /// Throws Fault.

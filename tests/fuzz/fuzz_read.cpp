@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "exec/threads.hpp"
 #include "fuzz/attempt.hpp"
 #include "rayface/warnings.hpp"
 #include "read/mtl.hpp"
@@ -28,8 +29,7 @@ void require_valid(const Mesh& mesh) {
 void fuzz(std::string_view bytes) {
   const read::Text text("input", bytes);
   const auto in_parts_of = [&](std::size_t part_bytes) {
-    return attempt(
-        [&] { return read::read_obj(text, {.threads = 1, .part_bytes = part_bytes}).mesh; });
+    return attempt([&] { return read::read_obj(text, part_bytes).mesh; });
   };
   const auto whole = in_parts_of(text.view().size());
   const auto pieces = in_parts_of(1 + bytes.size() % 32);
@@ -50,6 +50,7 @@ void fuzz(std::string_view bytes) {
 // NOLINTNEXTLINE(readability-identifier-naming): libFuzzer fixes the name.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   rayface::set_warning_handler({});
-  rayface::test::fuzz({reinterpret_cast<const char*>(data), size});
+  const std::string_view bytes(reinterpret_cast<const char*>(data), size);
+  rayface::with_threads(1, [&] { rayface::test::fuzz(bytes); });
   return 0;
 }

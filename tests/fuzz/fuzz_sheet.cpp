@@ -25,8 +25,8 @@ void fuzz_numbers(std::string_view bytes) {
       return read_columns(sheet, std::vector{sheet.column("x", {"m"}), sheet.column("y|height")});
     });
   };
-  const auto at_once =
-      read_with([](const Sheet& sheet, const auto& columns) { return sheet.numbers(columns, 1); });
+  const auto at_once = read_with(
+      [](const Sheet& sheet, const auto& columns) { return sheet.numbers(columns, 1, "row"); });
   const auto by_row = read_with([](const Sheet& sheet, const auto& columns) {
     std::vector<double> values;
     sheet.for_each_row([&](const Sheet::Row& row) {

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <initializer_list>
 #include <string>
@@ -82,7 +83,28 @@ TEST(Stl, RefusesAFileThatWasCutShort) {
 }
 
 TEST(Stl, RefusesACoordinateThatIsNotFinite) {
-  EXPECT_THAT(error_in("a.stl", solid("a", "0 nan 0")), EndsWith("a.stl: vertex 2 is not finite"));
+  EXPECT_THAT(error_in("a.stl", solid("a", "0 nan 0")),
+              EndsWith("a.stl:6: 'nan' is not a finite number"));
+  std::string binary = binary_stl();
+  binary.replace(binary.size() - 6, 4, packed<float>({NAN}));
+  EXPECT_THAT(error_in("a.stl", binary), EndsWith("a.stl: vertex 2 is not finite"));
+}
+
+TEST(Stl, KeepsAllDigitsOfAText) {
+  for (const char* vertex : {"5000000.123 +2.5e-1 0", "5000000,123 0,25 0"}) {
+    EXPECT_EQ(read_file("a.stl", solid("a") + solid("b", vertex)).vertices.back(),
+              (Point{5000000.123, 0.25, 0}));
+  }
+}
+
+TEST(Stl, RefusesASecondSolidThatWasCutShort) {
+  const std::string second = solid("b").substr(0, solid("b").find("endsolid"));
+  EXPECT_THAT(error_in("a.stl", solid("a") + second), EndsWith("ends before 'endsolid'"));
+}
+
+TEST(Stl, ReadsABinaryFileWhoseTitleStartsLikeAText) {
+  const Mesh mesh = read_file("a.stl", binary_stl().replace(0, 8, "solid a\n"));
+  EXPECT_THAT(corners_of(mesh, 0), kIsTheTriangle);
 }
 
 TEST(Stl, RefusesAFacetOfFourVertices) {
@@ -168,10 +190,23 @@ TEST(Ply, RefusesVerticesWithoutZ) {
   EXPECT_THAT(error_in("a.ply", file), EndsWith("the element 'vertex' has no z"));
 }
 
-TEST(Ply, WarnsThatMapCoordinatesAreRounded) {
-  const std::string far = ply_header("ascii") + "5000000 0 0\n5000010 0 0\n5000000 20 0\n3 0 1 2";
+TEST(Ply, KeepsAllDigitsOfTextAndOfDoubles) {
+  const Point far{500000.123, 5000000.456, 7.89};
+  const std::string text =
+      ply_header("ascii") + "0 0 0\n1 0 0\n500000.123 5000000.456 7.89\n3 0 1 2";
+  EXPECT_EQ(read_file("a.ply", text).vertices.back(), far);
+  for (const bool big_endian : {false, true}) {
+    std::string file = binary_ply(
+        packed<double>({0, 0, 0, 1, 0, 0, far[0], far[1], far[2]}, big_endian), big_endian);
+    for (int axis = 0; axis < 3; ++axis) file.replace(file.find("float"), 5, "double");
+    EXPECT_EQ(read_file("a.ply", file).vertices.back(), far);
+  }
+}
+
+TEST(Ply, WarnsThatFloatsRoundMapCoordinates) {
+  const std::string far = binary_ply(packed<float>({5e6, 0, 0, 5e6 + 10, 0, 0, 5e6, 20, 0}));
   EXPECT_THAT(log_of([&] { read_file("a.ply", far); }), HasSubstr("coordinates are rounded"));
-  EXPECT_THAT(log_of([] { read_file("a.ply", ascii_ply()); }), IsEmpty());
+  EXPECT_THAT(log_of([] { read_file("a.ply", binary_ply(kTriangleBytes)); }), IsEmpty());
 }
 
 /// One triangle, shown by a node with a lamp's material and by its mirrored child with another.

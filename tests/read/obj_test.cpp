@@ -24,12 +24,12 @@ using testing::IsEmpty;
 const std::string kVertices = "v 0 0 0\nv 1.5 0 0\nv 0 -2 0.25\n";
 const std::string kClean = kVertices + "o House\ng wall\nusemtl red brick\nf 1 2 3\n";
 
-Mesh parse(const std::string& text, const read::ObjOptions& options = {}) {
-  return read::read_obj({"a.obj", text}, options).mesh;
+Mesh parse(const std::string& text, std::size_t part_bytes = read::kPartBytes) {
+  return read::read_obj({"a.obj", text}, part_bytes).mesh;
 }
 
-std::string error_in(const std::string& text, const read::ObjOptions& options = {}) {
-  return input_error_of([&] { parse(text, options); });
+std::string error_in(const std::string& text, std::size_t part_bytes = read::kPartBytes) {
+  return input_error_of([&] { parse(text, part_bytes); });
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -73,7 +73,7 @@ class ObjVariant : public testing::TestWithParam<Case> {};
 
 TEST_P(ObjVariant, GivesTheCleanResult) {
   const auto compare = [](std::size_t part_bytes) {
-    EXPECT_TRUE(same_mesh(parse(GetParam().text, {.part_bytes = part_bytes}), parse(kClean)));
+    EXPECT_TRUE(same_mesh(parse(GetParam().text, part_bytes), parse(kClean)));
   };
   for (std::size_t part_bytes = 1; part_bytes <= GetParam().text.size(); ++part_bytes) {
     EXPECT_THAT(log_of([&] { compare(part_bytes); }), IsEmpty()) << part_bytes;
@@ -205,6 +205,15 @@ TEST(Obj, ReadsNumbersToNearlyFullPrecision) {
   }
 }
 
+TEST(Obj, FindsTheEndOfALineOfAnyLength) {
+  for (const char* line_end : {"\n", "\r\n", "\r"}) {
+    for (std::size_t length = 0; length < 600; ++length) {
+      const std::string text = "#" + std::string(length, 'x') + "\n" + kClean;
+      EXPECT_TRUE(same_mesh(parse(replaced(text, "\n", line_end)), parse(kClean))) << length;
+    }
+  }
+}
+
 TEST(Obj, ReadsAFaceAtTheLimitAndRefusesOnePastIt) {
   const std::string text = kVertices + "f" + repeated(" 1", read::kMaxFaceVertices);
   EXPECT_EQ(parse(text).face(0).size(), read::kMaxFaceVertices);
@@ -230,7 +239,7 @@ TEST(Obj, RefusesMoreVerticesOrTrianglesThanTheLimit) {
   EXPECT_THAT(error_for({3, 1, kMaxTriangles + 3}), HasSubstr("triangles are more than the limit"));
 }
 
-TEST(Obj, DoesNotDependOnPartsOrThreads) {
+TEST(Obj, DoesNotDependOnParts) {
   std::mt19937 random(2);
   const std::vector<std::string> records = {
       "v {} 0 1\n", "f 1 -1 \\\r\n-2\r", "f -3 -2 -1 2\n", "o {}\r\n",
@@ -240,15 +249,15 @@ TEST(Obj, DoesNotDependOnPartsOrThreads) {
     const std::string number = std::to_string(random() % 20);
     text += replaced(records[random() % records.size()], "{}", number);
   }
-  const Mesh whole = parse(text, {.threads = 1, .part_bytes = text.size()});
+  const Mesh whole = parse(text, text.size());
   for (const std::size_t part_bytes : {1, 7, 100, 5000}) {
-    EXPECT_TRUE(same_mesh(parse(text, {.threads = 0, .part_bytes = part_bytes}), whole));
+    EXPECT_TRUE(same_mesh(parse(text, part_bytes), whole));
   }
 }
 
 TEST(Obj, ReportsTheFirstOfManyFaultsInParallelParts) {
   const std::string text = repeated("v 0 0 0\n", 1000) + repeated("v 0 0\n", 1000);
-  EXPECT_THAT(error_in(text, {.part_bytes = 64}), testing::StartsWith("a.obj:1001: "));
+  EXPECT_THAT(error_in(text, 64), testing::StartsWith("a.obj:1001: "));
 }
 
 }  // namespace

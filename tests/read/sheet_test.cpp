@@ -36,7 +36,7 @@ std::string error_of(const std::string& bytes) {
 
 std::vector<double> numbers_of(const std::string& bytes, unsigned threads = 1) {
   const Sheet sheet("a.csv", bytes, {{"x", "y"}});
-  return sheet.numbers({sheet.column("x"), sheet.column("y")}, threads);
+  return sheet.numbers({sheet.column("x"), sheet.column("y")}, threads, "pair");
 }
 
 TEST(Sheet, EveryWayToSaveOneSheetGivesTheSameRows) {
@@ -134,7 +134,18 @@ TEST(Sheet, RandomNumbersComeBackExactlyOnAnyThreads) {
   std::ranges::replace(bytes, '.', ',');
   EXPECT_EQ(numbers_of(bytes, 0), values);
   EXPECT_EQ(numbers_of(bytes, 1), values);
-  EXPECT_THAT(input_error_of([&] { numbers_of(bytes + "1;x\n", 0); }), HasSubstr("a.csv:40002: "));
+  EXPECT_THAT(input_error_of([&] { numbers_of(bytes + "1;x\n", 0); }),
+              testing::MatchesRegex("a.csv:40002: .* \\(pair 40000\\)"));
+}
+
+TEST(Sheet, ALineEndInsideQuotesStartsNoRowWhereverPartsAreCut) {
+  std::vector<double> values;
+  std::string bytes = "x,y,note\n";
+  for (int row = 0; row < 60'000; ++row) {
+    values.insert(values.end(), {1.0 * row, 2});
+    append_all(bytes, row, row < 30'000 ? ",2,\"plain\"\n" : ",2,\"\n7,8\n7,8\n7,8\n7,8\n\"\n");
+  }
+  EXPECT_EQ(numbers_of(bytes, 0), values);
 }
 
 }  // namespace

@@ -1,24 +1,20 @@
-#include "read/workers.hpp"
+#include "read/parts.hpp"
 
-#include <oneapi/tbb/parallel_for.h>
+#include <tbb/parallel_for.h>
 
 #include <atomic>
 #include <exception>
 #include <mutex>
 
-#include "exec/threads.hpp"
-
 namespace rayface::read {
 
-void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>& job) const {
-  if (threads_ == 1) {
-    for (std::size_t index = 0; index < count; ++index) job(index);
-    return;
-  }
+void for_each_part(std::size_t count, const std::function<void(std::size_t)>& job) {
+  std::atomic<std::size_t> next = 0;
   std::atomic<std::size_t> first_failed = count;
   std::exception_ptr failure;
   std::mutex failure_mutex;
-  const auto attempt = [&](std::size_t index) {
+  const auto attempt_next = [&](std::size_t /*turn*/) {
+    const std::size_t index = next++;
     try {
       if (index < first_failed) job(index);
     } catch (...) {
@@ -28,9 +24,7 @@ void Workers::for_each(std::size_t count, const std::function<void(std::size_t)>
       failure = std::current_exception();
     }
   };
-  with_threads(threads_, [&] {
-    tbb::parallel_for(std::size_t{0}, count, attempt, tbb::simple_partitioner());
-  });
+  tbb::parallel_for(std::size_t{0}, count, attempt_next, tbb::simple_partitioner());
   if (failure) std::rethrow_exception(failure);
 }
 
