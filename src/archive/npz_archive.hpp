@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstring>
 #include <filesystem>
-#include <functional>
+#include <optional>
 #include <string>
-#include <vector>
 
+#include "archive/zip_reader.hpp"
+#include "read/source.hpp"
+#include "table/tabulate.hpp"
 #include "write/npy.hpp"
 
 namespace rayface {
@@ -13,33 +16,39 @@ namespace rayface {
 /// failure is an InputError that names the file.
 class NpzArchive {
  public:
-  explicit NpzArchive(std::filesystem::path path);
+  explicit NpzArchive(const std::filesystem::path& path);
 
-  [[nodiscard]] bool has(const std::string& array) const;
+  [[nodiscard]] bool has(const std::string& array) const { return zip_->has(array + ".npy"); }
 
   /// `Stored` is the type in the file, which has the same bits for valid values.
   template <class Number, class Stored = Number>
-  [[nodiscard]] std::vector<Number> numbers(const std::string& array) const {
-    std::vector<Number> values;
-    read(array, npy_type<Stored>(), [&](std::uint64_t count, std::uint64_t bytes) {
-      values.resize(bytes / sizeof(Number));
-      return values.size() == count && bytes % sizeof(Number) == 0 ? values.data() : nullptr;
+  [[nodiscard]] Values<Number> numbers(const std::string& array) const {
+    std::string room;
+    const Elements elements = find(array, npy_type<Stored>(), room);
+    require(elements.count == 0 || elements.bytes_each == sizeof(Number), array);
+    return tabulate(elements.count, [&](std::size_t i) {
+      Number number;
+      std::memcpy(&number, elements.first + i * sizeof number, sizeof number);
+      return number;
     });
-    return values;
   }
 
-  [[nodiscard]] std::vector<std::u32string> strings(const std::string& array) const;
+  [[nodiscard]] Values<std::u32string> strings(const std::string& array) const;
 
   [[noreturn]] void fail(const std::string& cause) const;
 
  private:
-  /// Returns room for the bytes of so many elements, or null if those do not agree.
-  using Room = std::function<void*(std::uint64_t count, std::uint64_t bytes)>;
+  struct Elements {
+    const char* first;
+    std::size_t count, bytes_each;
+  };
 
-  /// The array's type must start with `type`.
-  void read(const std::string& array, const std::string& type, const Room& room) const;
+  /// The array's type must start with `type`. Its elements lie in the file or in `room`.
+  Elements find(const std::string& array, const std::string& type, std::string& room) const;
+  void require(bool is_sound, const std::string& array) const;
 
-  std::filesystem::path path_;
+  read::Source source_;
+  std::optional<ZipReader> zip_;
 };
 
 }  // namespace rayface

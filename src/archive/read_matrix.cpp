@@ -9,7 +9,7 @@ namespace {
 
 /// One for both sides of each surface. By face there are none: the file has the faces' numbers.
 std::vector<std::string> read_names(const NpzArchive& archive, std::size_t sides) {
-  const std::vector<std::u32string> rows = archive.strings("names");
+  const Values<std::u32string> rows = archive.strings("names");
   std::vector<std::string> names;
   bool are_numbers = true;
   for (std::size_t row = 0; row < rows.size(); row += sides) {
@@ -24,27 +24,37 @@ std::vector<std::string> read_names(const NpzArchive& archive, std::size_t sides
   return names;
 }
 
+template <class Number, class Stored = Number>
+std::vector<Number> read_vector(const NpzArchive& archive, const std::string& array) {
+  const Values<Number> values = archive.numbers<Number, Stored>(array);
+  return {values.view().begin(), values.view().end()};
+}
+
+FactorColumn read_sink(const NpzArchive& archive, const std::string& name) {
+  return {read_vector<double>(archive, name), read_vector<float>(archive, name + "_stderr")};
+}
+
 }  // namespace
 
 ViewFactors read_view_factors(const std::filesystem::path& path) {
   const NpzArchive archive(path);
   ViewFactors matrix;
-  matrix.row_starts = archive.numbers<std::uint64_t, std::int64_t>("indptr");
+  matrix.row_starts = read_vector<std::uint64_t, std::int64_t>(archive, "indptr");
   matrix.two_sided = archive.has("side");
-  matrix.names = read_names(archive, matrix.two_sided ? 2 : 1);
-  matrix.areas = archive.numbers<double>("areas");
-  matrix.rays = archive.numbers<std::uint64_t>("rays");
-  matrix.escaped = {archive.numbers<double>("escaped"), archive.numbers<float>("escaped_stderr")};
-  matrix.back = {archive.numbers<double>("back"), archive.numbers<float>("back_stderr")};
+  matrix.areas = read_vector<double>(archive, "areas");
+  matrix.rays = read_vector<std::uint64_t>(archive, "rays");
+  matrix.escaped = read_sink(archive, "escaped");
+  matrix.back = read_sink(archive, "back");
   if (archive.has("geometry")) {
     const auto geometry = archive.numbers<std::uint64_t>("geometry");
     if (geometry.size() != 1) archive.fail("its 'geometry' is not one number");
-    matrix.geometry = geometry.front();
+    matrix.geometry = geometry[0];
   }
   tbb::parallel_invoke(
-      [&] { matrix.factors = Values(archive.numbers<double>("data")); },
-      [&] { matrix.columns = Values(archive.numbers<std::uint32_t, std::int32_t>("indices")); },
-      [&] { matrix.errors = Values(archive.numbers<float>("stderr")); });
+      [&] { matrix.names = read_names(archive, matrix.two_sided ? 2 : 1); },
+      [&] { matrix.factors = archive.numbers<double>("data"); },
+      [&] { matrix.columns = archive.numbers<std::uint32_t, std::int32_t>("indices"); },
+      [&] { matrix.errors = archive.numbers<float>("stderr"); });
   if (!factors::is_well_formed(matrix)) archive.fail("its arrays do not make a view-factor matrix");
   return matrix;
 }

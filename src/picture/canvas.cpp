@@ -6,6 +6,8 @@
 #include <cmath>
 #include <string>
 
+#include "write/text.hpp"
+
 // The font is built in, so that a picture is the same on every machine.
 asm(".pushsection .rodata\n"
     "rayface_font: .incbin \"" RAYFACE_FONT
@@ -13,7 +15,7 @@ asm(".pushsection .rodata\n"
     ".popsection");
 extern "C" [[gnu::visibility("hidden")]] const unsigned char rayface_font[];  // NOLINT
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 class Font {
@@ -27,7 +29,7 @@ class Font {
   template <class Visit>
   [[nodiscard]] int lay_out(std::string_view text, Visit visit) const {
     int pen = 0;
-    for (const char32_t letter : utf8::utf8to32(utf8::replace_invalid(std::string(text)))) {
+    for (const char32_t letter : code_points(text)) {
       visit(static_cast<int>(letter), pen);
       int advance = 0;
       stbtt_GetCodepointHMetrics(&font_, static_cast<int>(letter), &advance, nullptr);
@@ -65,7 +67,7 @@ int text_length(std::string_view text, const TextStyle& style) {
 
 std::string shortened(const std::string& name) {
   constexpr std::size_t kMostLetters = 28;
-  std::u32string letters = utf8::utf8to32(utf8::replace_invalid(name));
+  std::u32string letters = code_points(name);
   if (letters.size() > kMostLetters) letters = letters.substr(0, kMostLetters - 1) + U'…';
   return utf8::utf32to8(letters);
 }
@@ -99,4 +101,4 @@ void Canvas::blend(int x, int y, Colour colour, int opacity) {
   for (std::size_t i = 0; i < pixel.size(); ++i) pixel[i] += (colour[i] - pixel[i]) * opacity / 255;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -6,7 +6,7 @@
 
 #include "rayface/picture.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 inline constexpr Colour kWhite{255, 255, 255};
 inline constexpr Colour kInk{32, 32, 32};
@@ -53,4 +53,4 @@ class Canvas {
   Picture picture_;
 };
 
-}  // namespace rayface
+}  // namespace rayface::picture

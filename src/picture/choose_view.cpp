@@ -5,7 +5,7 @@
 #include "kernels/math/hash.hpp"
 #include "picture/judge.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 constexpr double kOutsideAngle = 35;
@@ -210,4 +210,4 @@ View choose_view(const Model& model, const Paint& paint, View view, double aspec
   return view;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -5,7 +5,7 @@
 
 #include "picture/canvas.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// Nine evenly spaced points of a colour map.
 using ColourMap = std::array<Colour, 9>;
@@ -44,4 +44,4 @@ inline constexpr ColourMap kCoolWarm{{{59, 76, 192},
   return colour;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

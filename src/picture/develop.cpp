@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 /// Where a pixel on an edge is sampled besides its centre, in ninths of its side. No two samples
@@ -44,7 +44,7 @@ class Developer {
     std::ranges::copy(centres_, pixels.begin());
     const std::vector<std::uint32_t> edges = edge_pixels();
     constexpr std::size_t kAtOnce = 1 << 16;
-    std::vector<Spot> samples(std::min(edges.size(), kAtOnce) * kSamples.size());
+    auto samples = vector_paged_in<Spot>(std::min(edges.size(), kAtOnce) * kSamples.size());
     for (std::size_t first = 0; first < edges.size(); first += kAtOnce) {
       const auto some = std::span(edges).subspan(first, std::min(edges.size() - first, kAtOnce));
       const auto place = [&](std::size_t ray) {
@@ -157,4 +157,4 @@ void develop(const Snapshot& shot, const Paint& paint, std::span<Colour> pixels)
   Developer(shot, paint).develop(pixels);
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -5,9 +5,9 @@
 #include "picture/paint.hpp"
 #include "picture/snapshot.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// Colours a shot's pixels, with more rays for those on an edge.
 void develop(const Snapshot& shot, const Paint& paint, std::span<Colour> pixels);
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -6,20 +6,10 @@
 #include <array>
 
 #include "rayface/error.hpp"
+#include "table/tabulate.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
-
-template <typename T>
-Values<T> of_side(const Values<T>& values, std::size_t side) {
-  std::vector<T> picked(values.size() / 2);
-  for (std::size_t face = 0; face < picked.size(); ++face) picked[face] = values[2 * face + side];
-  return Values(std::move(picked));
-}
-
-Text of_side(const Text& text, std::size_t side) {
-  return {text.names, of_side(text.of_row, side)};
-}
 
 bool is_same_for_both_sides(std::string_view column) {
   constexpr std::array kOfTheFace{"face", "patch", "object", "group", "material", "area"};
@@ -43,12 +33,15 @@ Table one_row_per_face(const Scene& scene, const Table& fields) {
   for (const Column& column : fields.columns()) {
     if (column.name == "side") continue;
     const auto add_sides = [&](const auto& cells) {
-      table.add(column.name, of_side(cells, 0));
-      if (!is_same_for_both_sides(column.name)) table.add("back_" + column.name, of_side(cells, 1));
+      const auto of_side = [&](std::size_t side) {
+        return gather(cells, cells.size() / 2, [&](std::size_t face) { return 2 * face + side; });
+      };
+      table.add(column.name, of_side(0));
+      if (!is_same_for_both_sides(column.name)) table.add("back_" + column.name, of_side(1));
     };
     std::visit(add_sides, column.cells);
   }
   return table;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -6,7 +6,7 @@
 #include "rayface/scene.hpp"
 #include "rayface/table.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// The rows that each face has: 1 or 2. Throws InputError for any other number.
 [[nodiscard]] std::size_t rows_per_face(const Scene& scene, const Table& fields);
@@ -23,4 +23,4 @@ template <typename Number>
   return cells.of_row.view();
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

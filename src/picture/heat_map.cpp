@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
@@ -8,6 +9,8 @@
 
 namespace rayface {
 namespace {
+
+using namespace picture;
 
 constexpr int kMostBlocks = 800;
 /// Up to so many blocks, each has a label; up to so many, each cell shows its value.
@@ -25,13 +28,16 @@ class Blocks {
       : span_((matrix.size() - 1) / kMostBlocks + 1),
         count_(static_cast<int>((matrix.size() - 1) / span_ + 1)),
         factors_(static_cast<std::size_t>(count_) * columns()) {
-    std::vector<double> areas(count_);
-    for (std::size_t row = 0; row < matrix.size(); ++row) {
-      if (matrix.rays[row] > 0) areas[row / span_] += matrix.areas[row];
-    }
-    for (std::size_t row = 0; row < matrix.size(); ++row) {
-      if (matrix.rays[row] > 0) add_row(matrix, row, matrix.areas[row] / areas[row / span_]);
-    }
+    tbb::parallel_for(0, count_, [&](std::size_t block) {
+      const std::size_t end = std::min((block + 1) * span_, matrix.size());
+      double area = 0;
+      for (std::size_t row = block * span_; row < end; ++row) {
+        if (matrix.rays[row] > 0) area += matrix.areas[row];
+      }
+      for (std::size_t row = block * span_; row < end; ++row) {
+        if (matrix.rays[row] > 0) add_row(matrix, row, matrix.areas[row] / area);
+      }
+    });
   }
 
   /// The surfaces in a block.

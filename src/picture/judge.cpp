@@ -9,7 +9,7 @@
 
 #include "kernels/math/hash.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 constexpr std::size_t kSide = 32;
@@ -115,4 +115,4 @@ std::vector<Judge::Verdict> Judge::operator()(std::span<const Pose> poses, bool 
   return verdicts;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

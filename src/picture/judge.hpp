@@ -6,7 +6,7 @@
 #include "picture/paint.hpp"
 #include "picture/subject.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// A view that may be taken.
 struct Pose {
@@ -38,4 +38,4 @@ struct Judge {
   }
 };
 
-}  // namespace rayface
+}  // namespace rayface::picture

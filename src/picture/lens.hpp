@@ -6,7 +6,7 @@
 #include "kernels/math/vec3.hpp"
 #include "rayface/picture.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 [[nodiscard]] inline Vec3d as_vector(const Point& point) { return bit_cast<Vec3d>(point); }
 [[nodiscard]] inline Point as_point(const Vec3d& vector) { return bit_cast<Point>(vector); }
@@ -51,4 +51,4 @@ struct Lens {
   double half_width, half_height;
 };
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -5,7 +5,7 @@
 #include "kernels/geometry/faces.hpp"
 #include "rayface/cast.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// A scene as a picture needs it. It borrows the scene.
 class Model {
@@ -36,4 +36,4 @@ class Model {
   return face == kEscaped ? kNoSide : 2 * static_cast<Side>(face) + hits.back[ray];
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

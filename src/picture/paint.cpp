@@ -5,15 +5,16 @@
 #include <algorithm>
 
 #include "rayface/error.hpp"
+#include "table/tabulate.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 Values<double> as_reals(const Values<double>& values) { return values; }
 
 template <typename Number>
 Values<double> as_reals(const Values<Number>& values) {
-  return Values(std::vector<double>(values.view().begin(), values.view().end()));
+  return converted<double>(values);
 }
 
 Values<double> as_reals(const Text& /*names*/) {
@@ -46,4 +47,4 @@ std::unique_ptr<Paint> make_paint(const Table& fields, const PictureOptions& opt
   return paint_light({channel("_r"), channel("_g"), channel("_b")}, options);
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

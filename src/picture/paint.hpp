@@ -7,7 +7,7 @@
 #include "picture/canvas.hpp"
 #include "rayface/picture.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 class Snapshot;
 
@@ -19,8 +19,9 @@ class Paint {
  public:
   virtual ~Paint() = default;
 
-  /// Whether a row is black, zero or unnamed, and so less worth looking at.
-  [[nodiscard]] virtual bool is_blank(std::size_t row) const = 0;
+  /// Whether a row is black or unnamed, and so less worth looking at. No number is, so that the
+  /// pictures of two results show a scene from the same place.
+  [[nodiscard]] virtual bool is_blank(std::size_t /*row*/) const { return false; }
   /// Sets the range or the exposure from a sample of the rows that show. It may be empty.
   virtual void fit(std::span<const std::uint32_t> /*rows*/) {}
   [[nodiscard]] virtual Colour colour(std::size_t row) const = 0;
@@ -48,4 +49,4 @@ class Paint {
 [[nodiscard]] std::unique_ptr<Paint> paint_light(std::array<Values<double>, 3> channels,
                                                  const PictureOptions& options);
 
-}  // namespace rayface
+}  // namespace rayface::picture

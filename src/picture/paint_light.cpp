@@ -5,7 +5,7 @@
 #include "picture/sample.hpp"
 #include "picture/smooth.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 /// Takes exposed light to a byte of sRGB, by a curve that saturates gently as film does.
@@ -66,7 +66,7 @@ class LightPaint : public Paint {
 
   void paint_smoothly(const Snapshot& shot, std::span<Colour> pixels) const override {
     const std::span<const Spot> spots = shot.spots();
-    std::vector<Vec3f> light(spots.size());
+    auto light = vector_paged_in<Vec3f>(spots.size());
     tbb::parallel_for(std::size_t{0}, spots.size(), [&](std::size_t pixel) {
       const Side side = spots[pixel].side;
       if (side != kNoSide) light[pixel] = exposed(light_of(shot.model().row(side)));
@@ -106,4 +106,4 @@ std::unique_ptr<Paint> paint_light(std::array<Values<double>, 3> channels,
   return std::make_unique<LightPaint>(std::move(channels), options);
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

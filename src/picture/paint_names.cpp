@@ -4,7 +4,7 @@
 
 #include "picture/paint.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 /// Okabe and Ito's colours, which colour-blind eyes tell apart, and then some of Tol's.
@@ -101,4 +101,4 @@ std::unique_ptr<Paint> paint_names(const Text& names, const PictureOptions& opti
   return std::make_unique<NamePaint>(names, options);
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -6,7 +6,7 @@
 #include "picture/paint.hpp"
 #include "picture/scale.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 /// To so many digits, and without an exponent while that stays short.
@@ -20,10 +20,6 @@ class NumberPaint : public Paint {
  public:
   NumberPaint(Values<double> values, const PictureOptions& options)
       : values_(std::move(values)), options_(&options) {}
-
-  [[nodiscard]] bool is_blank(std::size_t row) const override {
-    return values_[row] == 0 || !std::isfinite(values_[row]);
-  }
 
   void fit(std::span<const std::uint32_t> rows) override {
     std::vector<double> sample;
@@ -98,4 +94,4 @@ std::unique_ptr<Paint> paint_numbers(Values<double> values, const PictureOptions
   return std::make_unique<NumberPaint>(std::move(values), options);
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -12,6 +12,8 @@
 namespace rayface {
 namespace {
 
+using namespace picture;
+
 void require(bool holds, const std::string& complaint) {
   if (!holds) throw InputError(complaint);
 }

@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-namespace rayface {
+namespace rayface::picture {
 
 /// The value below which lies `share` of a sorted sample that is not empty.
 [[nodiscard]] inline double quantile(std::span<const double> sorted, double share) {
@@ -21,9 +21,9 @@ namespace rayface {
   double earned = 0.5;
   for (std::uint32_t i = 0; i < weights.size() && total > 0; ++i) {
     earned += weights[i] / total * static_cast<double>(count);
-    drawn.resize(static_cast<std::size_t>(earned), i);
+    while (static_cast<double>(drawn.size() + 1) <= earned) drawn.push_back(i);
   }
   return drawn;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

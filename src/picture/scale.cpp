@@ -6,11 +6,13 @@
 
 #include "picture/sample.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 /// The share of the sample, at each end, that may lie off the bar.
 constexpr double kOutliers = 0.005;
+/// The same for values that lie far from all the rest.
+constexpr double kBeyondBulk = 0.05;
 
 /// 1, 2 or 5 times a power of ten, which goes from four to ten times into `span`.
 double round_step(double span) {
@@ -35,6 +37,13 @@ Scale with_round_ends(double low, double high) {
 Scale linear_scale(std::span<const double> sorted) {
   double low = quantile(sorted, kOutliers);
   double high = quantile(sorted, 1 - kOutliers);
+  // A small part far from the rest, as a stove is in a room, must not leave the rest one colour.
+  const double bulk_low = quantile(sorted, kBeyondBulk);
+  const double bulk_high = quantile(sorted, 1 - kBeyondBulk);
+  if (differ(bulk_low, bulk_high)) {
+    low = std::max(low, bulk_low - (bulk_high - bulk_low) / 2);
+    high = std::min(high, bulk_high + (bulk_high - bulk_low) / 2);
+  }
   // The extremes come in if they cost little, or if they are all that differs.
   const double reach = differ(low, high) ? (high - low) / 4 : HUGE_VAL;
   if (low - sorted.front() <= reach) low = sorted.front();
@@ -78,4 +87,4 @@ std::vector<double> Scale::ticks() const {
   return ticks;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace rayface {
+namespace rayface::picture {
 
 /// The stretch of values that a colour bar spans.
 struct Scale {
@@ -20,4 +20,4 @@ struct Scale {
   [[nodiscard]] bool is_symmetric() const { return low == -high; }
 };
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -2,7 +2,7 @@
 // surface: the domain transform of Gastal and Oliveira (2011).
 #include "picture/smooth.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 /// Three rounds come close to a Gaussian.
@@ -31,7 +31,7 @@ float side_of_face(const Snapshot& shot, Side side) {
 
 void find_passing(const Snapshot& shot, std::span<const float> sizes, Lines& lines) {
   const std::span<const Spot> spots = shot.spots();
-  lines.passing.resize(spots.size());
+  lines.passing = vector_paged_in<float>(spots.size());
   tbb::parallel_for(lines.along, spots.size(), [&](std::size_t pixel) {
     const std::size_t before = pixel - lines.along;
     if (spots[pixel].side == kNoSide || !shot.are_joined(spots[pixel], spots[before])) return;
@@ -82,7 +82,7 @@ void blur(const Lines& lines, std::span<Vec3f> light) {
 
 void smooth(const Snapshot& shot, std::span<Vec3f> light) {
   const std::span<const Spot> spots = shot.spots();
-  std::vector<float> sizes(spots.size());
+  auto sizes = vector_paged_in<float>(spots.size());
   tbb::parallel_for(std::size_t{0}, spots.size(), [&](std::size_t pixel) {
     if (spots[pixel].side != kNoSide) sizes[pixel] = side_of_face(shot, spots[pixel].side);
   });
@@ -96,4 +96,4 @@ void smooth(const Snapshot& shot, std::span<Vec3f> light) {
   }
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -1,6 +1,6 @@
 #include "picture/snapshot.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 Vec3d gaze_of(const Camera& camera) {
@@ -17,7 +17,7 @@ Snapshot::Snapshot(const Model& model, const View& view, int width, int height)
       lens_(gaze_of(*view.camera), view.camera->field_of_view, Axes(*view.up), width, height),
       width_(width),
       height_(height),
-      spots_(static_cast<std::size_t>(width) * height) {
+      spots_(vector_paged_in<Spot>(static_cast<std::size_t>(width) * height)) {
   // Rays go down the columns of low strips, so that a packet or a warp holds a small tile.
   constexpr int kStrip = 4;
   const auto strip_size = static_cast<std::uint32_t>(kStrip * width);
@@ -38,4 +38,4 @@ Snapshot::Snapshot(const Model& model, const View& view, int width, int height)
       });
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -5,10 +5,11 @@
 #include <algorithm>
 #include <vector>
 
+#include "exec/reserve.hpp"
 #include "picture/lens.hpp"
 #include "picture/model.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// What a ray from the camera meets.
 struct Spot {
@@ -33,7 +34,7 @@ class Snapshot {
   template <class Locate, class Take>
   void look(std::size_t count, const Locate& place, const Take& take) const {
     constexpr std::size_t kBand = 1 << 19;
-    std::vector<Vec3f> directions(std::min(count, kBand));
+    auto directions = vector_paged_in<Vec3f>(std::min(count, kBand));
     for (std::size_t first = 0; first < count; first += kBand) {
       const std::size_t rays = std::min(count - first, kBand);
       tbb::parallel_for(std::size_t{0}, rays, [&](std::size_t ray) {
@@ -80,4 +81,4 @@ class Snapshot {
   std::vector<Spot> spots_;
 };
 
-}  // namespace rayface
+}  // namespace rayface::picture

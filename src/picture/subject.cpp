@@ -3,8 +3,9 @@
 #include <algorithm>
 
 #include "picture/sample.hpp"
+#include "table/tabulate.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 namespace {
 
 constexpr std::size_t kSampledFaces = 2048;
@@ -45,13 +46,12 @@ std::vector<Vec3d> sample_corners(const Mesh& mesh, std::span<const double> weig
 Subject::Subject(const Model& model, const Axes& axes) {
   const Mesh& mesh = model.scene().mesh();
   const std::span<const double> areas = model.scene().areas();
-  std::vector<double> standing_areas(areas.size());
   const Vec3f up = convert<float>(axes.up);
-  for (Side face = 0; face < areas.size(); ++face) {
-    standing_areas[face] = abs(dot(model.normal(2 * face), up)) < 0.999F ? areas[face] : 0;
-  }
+  const Values<double> standing_areas = tabulate(areas.size(), [&](Side face) {
+    return abs(dot(model.normal(2 * face), up)) < 0.999F ? areas[face] : 0;
+  });
   points = sample_corners(mesh, areas);
-  const std::vector<Vec3d> standing = sample_corners(mesh, standing_areas);
+  const std::vector<Vec3d> standing = sample_corners(mesh, standing_areas.view());
   if (points.empty()) points = {splat(-1.0), splat(1.0)};
 
   // What stands on the ground is the subject, and a low town needs no ground around it. A ground
@@ -69,4 +69,4 @@ Subject::Subject(const Model& model, const Axes& axes) {
   high = all.high;
 }
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -5,7 +5,7 @@
 #include "picture/lens.hpp"
 #include "picture/model.hpp"
 
-namespace rayface {
+namespace rayface::picture {
 
 /// The part of a scene that a picture should frame: all of it, but for stray faces and the far
 /// parts of a huge ground.
@@ -20,4 +20,4 @@ struct Subject {
   std::vector<Vec3d> points;
 };
 
-}  // namespace rayface
+}  // namespace rayface::picture

@@ -2,45 +2,25 @@
 
 #include <fmt/core.h>
 
-#include <numeric>
-
 #include "rayface/error.hpp"
+#include "table/tabulate.hpp"
 
 namespace rayface {
 namespace {
 
-template <typename T>
-Values<T> counting_to(std::size_t count) {
-  std::vector<T> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), T{0});
-  return Values(std::move(numbers));
-}
-
 /// Gives each side of a surface the surface's value.
-template <typename T>
-Values<T> for_each_side(Values<T> values, std::size_t sides) {
-  if (sides == 1) return values;
-  std::vector<T> repeated(values.size() * sides);
-  for (std::size_t row = 0; row < repeated.size(); ++row) repeated[row] = values[row / sides];
-  return Values(std::move(repeated));
-}
-
-Text for_each_side(const Text& text, std::size_t sides) {
-  return {text.names, for_each_side(text.of_row, sides)};
+template <typename Kind>
+Kind for_each_side(const Kind& cells, std::size_t sides) {
+  if (sides == 1) return cells;
+  return gather(cells, cells.size() * sides, [&](std::size_t row) { return row / sides; });
 }
 
 Text name_of_face(const Labels& labels, std::size_t faces) {
   if (labels.of_face.empty()) {
-    return {Values(std::vector<std::string>{""}), Values(std::vector<std::uint32_t>(faces, 0))};
+    return {Values(std::vector<std::string>{""}),
+            tabulate(faces, [](std::size_t /*face*/) { return 0U; })};
   }
   return {Values<std::string>::borrow(labels.names), Values<std::uint32_t>::borrow(labels.of_face)};
-}
-
-/// The names of some faces.
-Text names_at(const Text& text, std::span<const std::uint32_t> faces) {
-  std::vector<std::uint32_t> of_row(faces.size());
-  for (std::size_t row = 0; row < faces.size(); ++row) of_row[row] = text.of_row[faces[row]];
-  return {text.names, Values(std::move(of_row))};
 }
 
 /// Adds in face order, so that sums of doubles do not depend on the thread count.
@@ -48,9 +28,15 @@ template <typename T>
 Values<T> sum_by_surface(std::span<const T> values, const Text& surfaces, std::size_t count,
                          std::size_t sides) {
   std::vector<T> sums(count * sides);
-  for (std::size_t face = 0; face < surfaces.size(); ++face) {
-    for (std::size_t side = 0; side < sides; ++side) {
-      sums[surfaces.of_row[face] * sides + side] += values[face * sides + side];
+  for (std::size_t side = 0; side < sides; ++side) {
+    // The sum of a run of faces stays in a register.
+    for (std::size_t face = 0; face < surfaces.size();) {
+      const std::uint32_t surface = surfaces.of_row[face];
+      T sum = sums[surface * sides + side];
+      for (; face < surfaces.size() && surfaces.of_row[face] == surface; ++face) {
+        sum += values[face * sides + side];
+      }
+      sums[surface * sides + side] = sum;
     }
   }
   return Values(std::move(sums));
@@ -80,9 +66,8 @@ Text surface_of_face(const Mesh& mesh, GroupBy by) {
 }
 
 Text front_and_back(std::size_t rows) {
-  std::vector<std::uint32_t> side(rows);
-  for (std::size_t row = 0; row < rows; ++row) side[row] = row % 2;
-  return {Values(std::vector<std::string>{"front", "back"}), Values(std::move(side))};
+  return {Values(std::vector<std::string>{"front", "back"}),
+          tabulate(rows, [](std::size_t row) -> std::uint32_t { return row % 2; })};
 }
 
 Surfaces::Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided)
@@ -116,19 +101,19 @@ Table Surfaces::table(std::vector<Column> results) const {
   if (by_ == GroupBy::face || by_ == GroupBy::patch) {
     const std::vector<std::uint32_t>& parents = mesh_->parents;
     if (by_ == GroupBy::patch) add("patch", counting_to<std::int64_t>(count_));
-    add("face", merges || parents.empty()
-                    ? counting_to<std::int64_t>(count_)
-                    : Values(std::vector<std::int64_t>(parents.begin(), parents.end())));
+    add("face", merges || parents.empty() ? counting_to<std::int64_t>(count_)
+                                          : converted<std::int64_t>(parents));
     const auto firsts = merges ? first_faces() : std::vector<std::uint32_t>();
     const auto names = [&](GroupBy kind) {
       const Text of_face = surface_of_face(*mesh_, kind);
-      return merges ? names_at(of_face, firsts) : of_face;
+      return merges ? gather(of_face, count_, [&](std::size_t row) { return firsts[row]; })
+                    : of_face;
     };
     add("object", names(GroupBy::object));
     add("group", names(GroupBy::group));
     add("material", names(GroupBy::material));
   } else {
-    add("surface", Text{surface_of_face_.names, counting_to<std::uint32_t>(count_)});
+    add("surface", one_name_a_row(surface_of_face_.names));
   }
   add("area", merges ? sum_by_surface(areas_, surface_of_face_, count_, 1)
                      : Values<double>::borrow(areas_));

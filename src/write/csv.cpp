@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rayface/write.hpp"
+#include "table/tabulate.hpp"
 #include "write/text.hpp"
 
 namespace rayface {
@@ -11,9 +12,8 @@ std::vector<Cells> with_names_as_fields(const Table& table) {
   std::vector<Cells> columns;
   for (const Column& column : table.columns()) {
     if (auto* text = std::get_if<Text>(&columns.emplace_back(column.cells))) {
-      std::vector<std::string> fields(text->names.size());
-      std::ranges::transform(text->names.view(), fields.begin(), as_csv_field);
-      text->names = Values(std::move(fields));
+      text->names =
+          tabulate(text->names.size(), [&](std::size_t i) { return as_csv_field(text->names[i]); });
     }
   }
   return columns;

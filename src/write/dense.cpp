@@ -10,23 +10,28 @@
 namespace rayface {
 namespace {
 
-template <class Visit>
-void for_each_dense_row(const ViewFactors& matrix, Visit visit) {
-  std::vector<double> dense(matrix.size());
-  for (std::size_t row = 0; row < matrix.size(); ++row) {
-    std::ranges::fill(dense, 0);
-    for (std::size_t i = matrix.row_starts[row]; i < matrix.row_starts[row + 1]; ++i) {
-      dense[matrix.columns[i]] = matrix.factors[i];
+/// Writes what `append_row(bytes, numbers)` makes of each row with its zeros.
+template <class AppendRow>
+void write_dense_rows(const ViewFactors& matrix, OutputFile& file, AppendRow append_row) {
+  const auto format = [&](std::size_t begin, std::size_t end, std::string& bytes) {
+    std::vector<double> dense;
+    for (std::size_t row = begin; row < end; ++row) {
+      dense.assign(matrix.size(), 0);
+      for (std::size_t i = matrix.row_starts[row]; i < matrix.row_starts[row + 1]; ++i) {
+        dense[matrix.columns[i]] = matrix.factors[i];
+      }
+      append_row(bytes, dense);
     }
-    visit(std::span<const double>(dense));
-  }
+  };
+  constexpr std::size_t kNumbersPerPiece = 1 << 15;
+  write_lines(file, matrix.size(), 0, format, 1 + kNumbersPerPiece / (matrix.size() + 1));
 }
 
-void write_numbers(std::span<const double> numbers, OutputFile& file) {
-  std::string line;
-  for (const double number : numbers) append_all(line, number, ' ');
-  line.back() = '\n';
-  file.write(line);
+void append_line(std::string& text, std::span<const double> numbers) {
+  for (const double number : numbers) {
+    number == 0 ? append_all(text, '0', ' ') : append_all(text, number, ' ');  // Most are.
+  }
+  text.back() = '\n';
 }
 
 }  // namespace
@@ -34,7 +39,8 @@ void write_numbers(std::span<const double> numbers, OutputFile& file) {
 void write_npy(const ViewFactors& matrix, OutputFile& file) {
   file.require_room(matrix.size() * matrix.size() * sizeof(double));
   file.write(npy_header(npy_type<double>(), {matrix.size(), matrix.size()}));
-  for_each_dense_row(matrix, [&](std::span<const double> row) { file.write(bytes_of(row)); });
+  write_dense_rows(matrix, file,
+                   [](std::string& bytes, std::span<const double> row) { bytes += bytes_of(row); });
 }
 
 void write_view3d(const ViewFactors& matrix, std::span<const double> emissivities,
@@ -49,10 +55,11 @@ void write_view3d(const ViewFactors& matrix, std::span<const double> emissivitie
   };
   const int enclosure = is_empty(matrix.escaped) && is_empty(matrix.back) ? 1 : 0;
   // Program and version of the format, text, enclosure, no emissivities folded in, surfaces.
-  file.write(
-      fmt::format("{:<30}\n", fmt::format("View3D 3.2 0 {} 0 {}", enclosure, matrix.size())));
-  write_numbers(matrix.areas, file);
-  for_each_dense_row(matrix, [&](std::span<const double> row) { write_numbers(row, file); });
+  std::string head =
+      fmt::format("{:<30}\n", fmt::format("View3D 3.2 0 {} 0 {}", enclosure, matrix.size()));
+  append_line(head, matrix.areas);
+  file.write(head);
+  write_dense_rows(matrix, file, append_line);
 
   // View3D keeps within these bounds, as its solver divides by emissivity and by reflectance.
   std::string line;

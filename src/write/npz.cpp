@@ -1,34 +1,19 @@
-#include <utf8.h>
-
 #include <algorithm>
-#include <iterator>
-#include <numeric>
 
 #include "rayface/write_matrix.hpp"
+#include "table/tabulate.hpp"
 #include "write/npy.hpp"
+#include "write/text.hpp"
 #include "write/zip_writer.hpp"
 
 namespace rayface {
 namespace {
 
-/// Bytes that are not UTF-8 become U+FFFD.
-std::u32string code_points(const std::string& name) {
-  return utf8::utf8to32(utf8::replace_invalid(name));
-}
-
-void add_stored(ZipWriter& zip, const std::string& member, const std::string& header,
-                std::string_view elements) {
-  zip.begin_member(member, Compression::none);
-  zip.write(header);
-  zip.write(elements);
-  zip.end_member();
-}
-
 /// `Stored` is the type that a reader is told, which has the same bits for these values.
 template <typename Stored, typename Number>
 void add_as(ZipWriter& zip, const std::string& member, std::span<const Number> numbers) {
   static_assert(sizeof(Stored) == sizeof(Number));
-  add_stored(zip, member, npy_header(npy_type<Stored>(), {numbers.size()}), bytes_of(numbers));
+  zip.add(member, npy_header(npy_type<Stored>(), {numbers.size()}), bytes_of(numbers));
 }
 
 template <typename Number>
@@ -43,32 +28,27 @@ void add_array(ZipWriter& zip, const std::string& member, const std::vector<Numb
 
 /// NumPy pads every string to the longest, at four bytes a letter, so text repays compression.
 void add_array(ZipWriter& zip, const std::string& member, const Text& text) {
-  std::vector<std::u32string> names(text.names.size());
-  std::ranges::transform(text.names.view(), names.begin(), code_points);
+  const auto names =
+      tabulate(text.names.size(), [&](std::size_t i) { return code_points(text.names[i]); });
   std::size_t width = 1;
-  for (const std::u32string& name : names) width = std::max(width, name.size());
+  for (const std::u32string& name : names.view()) width = std::max(width, name.size());
 
-  zip.begin_member(member, Compression::fast);
-  zip.write(npy_header("<U" + std::to_string(width), {text.size()}));
-  constexpr std::size_t kLettersPerWrite = std::size_t{1} << 16;
-  std::u32string rows;
-  for (const std::uint32_t index : text.of_row.view()) {
-    rows.append(names[index]).append(width - names[index].size(), U'\0');
-    if (rows.size() >= kLettersPerWrite) {
-      zip.write(bytes_of<char32_t>(rows));
-      rows.clear();
+  constexpr std::size_t kLettersPerPiece = std::size_t{1} << 17;
+  const std::size_t rows_per_piece = 1 + kLettersPerPiece / width;
+  const auto piece = [&](std::size_t index) {
+    std::string bytes = index == 0 ? npy_header("<U" + std::to_string(width), {text.size()}) : "";
+    const std::size_t end = std::min((index + 1) * rows_per_piece, text.size());
+    for (std::size_t row = index * rows_per_piece; row < end; ++row) {
+      const std::u32string& name = names[text.of_row[row]];
+      bytes.append(bytes_of<char32_t>(name)).append((width - name.size()) * sizeof(char32_t), '\0');
     }
-  }
-  zip.write(bytes_of<char32_t>(rows));
-  zip.end_member();
+    return bytes;
+  };
+  zip.add(member, deflate_pieces(1 + text.size() / rows_per_piece, piece));
 }
 
 Text surface_names(const ViewFactors& matrix) {
-  std::vector<std::string> names(matrix.size());
-  for (std::size_t i = 0; i < names.size(); ++i) names[i] = matrix.name(i);
-  std::vector<std::uint32_t> of_row(names.size());
-  std::iota(of_row.begin(), of_row.end(), 0);
-  return {Values(std::move(names)), Values(std::move(of_row))};
+  return one_name_a_row(tabulate(matrix.size(), [&](std::size_t i) { return matrix.name(i); }));
 }
 
 }  // namespace
@@ -85,7 +65,7 @@ void write_npz(const Table& table, OutputFile& file) {
 void write_npz(const ViewFactors& matrix, OutputFile& file) {
   ZipWriter zip(file);
   // What SciPy reads.
-  add_stored(zip, "format.npy", npy_header("|S3", {}), "csr");
+  zip.add("format.npy", npy_header("|S3", {}), "csr");
   add_array(zip, "shape.npy", std::vector<std::int64_t>(2, matrix.size()));
   add_as<std::int64_t>(zip, "indptr.npy", std::span(matrix.row_starts));
   add_as<std::int32_t>(zip, "indices.npy", matrix.columns.view());

@@ -15,6 +15,9 @@ namespace rayface {
 /// A name as a CSV field that stays text in a spreadsheet.
 [[nodiscard]] std::string as_csv_field(const std::string& text);
 
+/// The letters of UTF-8 text. Bytes that are not UTF-8 become U+FFFD.
+[[nodiscard]] std::u32string code_points(std::string_view text);
+
 inline void append(std::string& text, std::string_view part) { text += part; }
 inline void append(std::string& text, char letter) { text += letter; }
 
@@ -35,7 +38,11 @@ void append_all(std::string& text, const Parts&... parts) {
 /// Appends the lines from `begin` to `end` to a text. It is called on several threads at once.
 using FormatLines = std::function<void(std::size_t begin, std::size_t end, std::string& text)>;
 
+/// About 300 kB of a table, which is still in the cache when it is written.
+inline constexpr std::size_t kLinesPerPiece = 4096;
+
 /// Formats pieces side by side and writes them in order, holding only a few at a time.
-void write_lines(OutputFile& file, std::size_t count, unsigned threads, const FormatLines& format);
+void write_lines(OutputFile& file, std::size_t count, unsigned threads, const FormatLines& format,
+                 std::size_t lines_per_piece = kLinesPerPiece);
 
 }  // namespace rayface

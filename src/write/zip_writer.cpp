@@ -1,108 +1,64 @@
 #include "write/zip_writer.hpp"
 
-#include <fmt/core.h>
-#include <zip.h>
-
-#include <algorithm>
-#include <new>
-#include <utility>
+#include "write/npy.hpp"
+#include "write/zip_records.hpp"
 
 namespace rayface {
 namespace {
 
-void check(int status) {
-  if (status != ZIP_OK) {
-    throw OutputError(fmt::format("cannot make the zip archive: minizip error {}", status));
-  }
+using namespace zip;
+
+template <class... Numbers>
+std::string packed(const Numbers&... numbers) {
+  std::string bytes;
+  (bytes.append(bytes_of(std::span(&numbers, 1))), ...);
+  return bytes;
+}
+
+template <class... Numbers>
+std::string zip64_field(const Numbers&... numbers) {
+  return packed(kZip64Field, U16{sizeof...(numbers) * sizeof(U64)}, U64{numbers}...);
 }
 
 }  // namespace
 
-/// The part of the archive that the file has not been given yet. minizip goes back to a member's
-/// header to fill in its size, which a pipe does not allow, so each member is finished here first.
-class ZipWriter::Tail {
- public:
-  /// Makes minizip write to this object as it would to a file.
-  zlib_filefunc64_def as_file() {
-    zlib_filefunc64_def io{};
-    io.opaque = this;
-    io.zopen64_file = [](void* self, const void* /*name*/, int /*mode*/) { return self; };
-    io.zclose_file = [](void* /*self*/, void* /*stream*/) { return 0; };
-    io.zerror_file = io.zclose_file;
-    io.ztell64_file = [](void* self, void* /*stream*/) { return from(self).position_; };
-    io.zseek64_file = [](void* self, void* /*stream*/, ZPOS64_T offset, int origin) {
-      return origin == ZLIB_FILEFUNC_SEEK_SET && from(self).seek(offset) ? 0L : -1L;
-    };
-    io.zwrite_file = [](void* self, void* /*stream*/, const void* data, uLong size) {
-      return from(self).put({static_cast<const char*>(data), size}) ? size : 0;
-    };
-    return io;
-  }
-
-  void move_to(OutputFile& file) {
-    file.write(bytes_);
-    start_ += bytes_.size();
-    bytes_.clear();
-  }
-
- private:
-  static Tail& from(void* self) { return *static_cast<Tail*>(self); }
-
-  bool seek(ZPOS64_T position) {
-    position_ = position;
-    return position >= start_ && position - start_ <= bytes_.size();
-  }
-
-  /// Reports failure by its result, because an exception must not cross minizip's C frames.
-  bool put(std::string_view bytes) try {
-    bytes_.replace(position_ - start_, bytes.size(), bytes);
-    position_ += bytes.size();
-    return true;
-  } catch (const std::exception&) {
-    return false;
-  }
-
-  std::string bytes_;
-  ZPOS64_T start_ = 0;
-  ZPOS64_T position_ = 0;
-};
-
-ZipWriter::ZipWriter(OutputFile& file) : file_(&file), tail_(std::make_unique<Tail>()) {
-  zlib_filefunc64_def io = tail_->as_file();
-  archive_ = zipOpen2_64("", APPEND_STATUS_CREATE, nullptr, &io);
-  if (!archive_) throw std::bad_alloc();
+void ZipWriter::add(const std::string& name, std::string_view head, std::string_view body) {
+  add(name, kStored, head.size() + body.size(), checksum_of(body, checksum_of(head)), {head, body});
 }
 
-ZipWriter::~ZipWriter() {
-  if (archive_) zipClose(archive_, nullptr);
+void ZipWriter::add(const std::string& name, const Deflated& member) {
+  add(name, kDeflated, member.size, member.checksum, {member.stream});
 }
 
-void ZipWriter::begin_member(const std::string& name, Compression compression) {
-  zip_fileinfo info{};
-  info.tmz_date.tm_year = 1980;  // The format's first day.
-  info.tmz_date.tm_mday = 1;
-  const bool deflate = compression == Compression::fast;
-  check(zipOpenNewFileInZip64(archive_, name.c_str(), &info, nullptr, 0, nullptr, 0, nullptr,
-                              deflate ? Z_DEFLATED : 0, deflate ? Z_BEST_SPEED : Z_NO_COMPRESSION,
-                              /*zip64=*/1));
-}
+void ZipWriter::add(const std::string& name, U16 method, U64 size, U32 checksum,
+                    std::initializer_list<std::string_view> parts) {
+  U64 size_in_file = 0;
+  for (const std::string_view part : parts) size_in_file += part.size();
+  const auto description = [&](const std::string& extra) {
+    return packed(kVersion, kNameIsUtf8, method, kTime, checksum, kSeeZip64, kSeeZip64,
+                  static_cast<U16>(name.size()), static_cast<U16>(extra.size()));
+  };
 
-void ZipWriter::write(std::string_view bytes) {
-  constexpr std::size_t kMostAtOnce = std::size_t{1} << 30;  // minizip takes a 32-bit length.
-  for (std::size_t start = 0; start < bytes.size(); start += kMostAtOnce) {
-    const std::string_view piece = bytes.substr(start, kMostAtOnce);
-    check(zipWriteInFileInZip(archive_, piece.data(), piece.size()));
-  }
-}
+  const std::string place = zip64_field(size, size_in_file, written_);
+  const std::string no_comment_disk_or_attributes(10, '\0');
+  directory_ += packed(kDirectoryEntry, kVersion) + description(place) +
+                no_comment_disk_or_attributes + packed(kSeeZip64) + name + place;
+  ++members_;
 
-void ZipWriter::end_member() {
-  check(zipCloseFileInZip(archive_));
-  tail_->move_to(*file_);
+  const std::string sizes = zip64_field(size, size_in_file);
+  const std::string header = packed(kMemberHeader) + description(sizes) + name + sizes;
+  file_->write(header);
+  for (const std::string_view part : parts) file_->write(part);
+  written_ += header.size() + size_in_file;
 }
 
 void ZipWriter::finish() {
-  check(zipClose(std::exchange(archive_, nullptr), nullptr));
-  tail_->move_to(*file_);
+  constexpr U32 kThisDisk = 0;
+  const std::string end = packed(kVersion, kVersion, kThisDisk, kThisDisk, members_, members_,
+                                 U64{directory_.size()}, written_);
+  file_->write(directory_ + packed(kZip64End, U64{end.size()}) + end +
+               packed(kZip64Locator, kThisDisk, written_ + directory_.size(), /*disks*/ U32{1}) +
+               packed(kEnd, kThisDisk, kSeeZip64, kSeeZip64, kSeeZip64, /*comment*/ U16{0}));
 }
 
 }  // namespace rayface

@@ -1,35 +1,39 @@
 #pragma once
 
-#include <memory>
+#include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
 #include "rayface/output_file.hpp"
+#include "write/deflate.hpp"
 
 namespace rayface {
 
-enum class Compression { none, fast };
-
 /// Writes a ZIP64 archive with fixed dates, one member after another. Throws OutputError.
+///
+/// It lays out the records itself, because minizip takes each byte through one thread at a fraction
+/// of a disk's pace, and seeks back, which a pipe does not allow.
 class ZipWriter {
  public:
   /// The file must outlive the writer.
-  explicit ZipWriter(OutputFile& file);
-  ~ZipWriter();
+  explicit ZipWriter(OutputFile& file) : file_(&file) {}
 
-  void begin_member(const std::string& name, Compression compression);
-  void write(std::string_view bytes);
-  void end_member();
+  /// Adds a member that is `head` and then `body`, without compression.
+  void add(const std::string& name, std::string_view head, std::string_view body);
+  void add(const std::string& name, const Deflated& member);
   /// Writes the archive's directory. Call it once, last.
   void finish();
 
  private:
-  class Tail;
+  /// The size and the checksum are those of the bytes before compression.
+  void add(const std::string& name, std::uint16_t method, std::uint64_t size,
+           std::uint32_t checksum, std::initializer_list<std::string_view> parts);
 
   OutputFile* file_;
-  std::unique_ptr<Tail> tail_;
-  /// minizip's handle, or null once closed.
-  void* archive_ = nullptr;
+  std::uint64_t written_ = 0;
+  std::uint64_t members_ = 0;
+  std::string directory_;
 };
 
 }  // namespace rayface

@@ -141,8 +141,8 @@ def test_very_many_names_go_into_one_array():
     write_scene(head + "".join(f"o {n}\nf {face}" for n, face in zip(names, faces, strict=True)))
     count("--rays", 1, "-o", "x.vtu")
     grid = read_with_vtk(vtkXMLUnstructuredGridReader(), "x.vtu")
-    listed = grid.GetFieldData().GetAbstractArray("object names")
-    assert [listed.GetValue(number) for number in cell_array(grid, "object").tolist()] == names
+    listed = meshio.read("x.vtu").field_data["object names"].tobytes().decode().split("\0")
+    assert [listed[number] for number in cell_array(grid, "object").tolist()] == names
 
 
 def test_meshio_reads_both_sides_from_a_large_vtu():

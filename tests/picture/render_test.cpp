@@ -14,6 +14,7 @@
 namespace rayface::test {
 namespace {
 
+using picture::as_vector;
 using testing::AllOf;
 using testing::Ge;
 using testing::HasSubstr;
@@ -130,6 +131,16 @@ TEST_P(Render, MakesTheSamePictureFromTheViewThatItChose) {
   const Picture chosen = render(prepare(room), fields, small("v"));
   EXPECT_EQ(render(prepare(room, {.threads = 1}), fields, small("v", chosen.view)).pixels,
             chosen.pixels);
+}
+
+TEST_P(Render, ChoosesOneViewWhateverTheNumbers) {
+  const Shape room = furnished_room();
+  const auto position = [&](double way) {
+    const Table half =
+        field_of(room, [&](const Vec3d& at) { return way * (at.x - 2.5) > 0 ? 1 : 0; });
+    return render(prepare(room), half, small("v")).view.camera->position;
+  };
+  EXPECT_EQ(position(1), position(-1));
 }
 
 TEST_P(Render, PutsEastToTheRightAndNorthAtTheTop) {

@@ -7,6 +7,7 @@
 namespace rayface {
 namespace {
 
+using picture::Scale;
 using testing::DoubleEq;
 using testing::ElementsAre;
 using testing::Pointwise;
@@ -29,6 +30,13 @@ TEST(Scale, LeavesOutliersOffTheBar) {
   const Scale scale = Scale::fitted_to(sample);
   EXPECT_EQ(scale.low, 10);
   EXPECT_EQ(scale.high, 20);
+}
+
+TEST(Scale, SpreadsARoomOverTheBarBesideAHotStove) {
+  std::vector<double> sample = evenly(280, 300);
+  sample.insert(sample.end(), 30, 400);
+  const Scale scale = Scale::fitted_to(sample);
+  EXPECT_GT(scale.level(300) - scale.level(280), 0.6);
 }
 
 TEST(Scale, KeepsAnOutlierThatIsAllThatDiffers) {

@@ -1,8 +1,7 @@
 #include <gtest/gtest.h>
 
-#include <numeric>
-
 #include "rayface/write.hpp"
+#include "table/tabulate.hpp"
 #include "write/scratch_folder.hpp"
 
 namespace rayface {
@@ -22,12 +21,6 @@ std::string field_of(const std::string& name) {
   const std::string csv =
       csv_of(Text{Values(std::vector{name}), Values(std::vector<std::uint32_t>{0})});
   return csv.substr(2, csv.size() - 3);
-}
-
-Values<std::int64_t> counting_to(std::size_t rows) {
-  std::vector<std::int64_t> numbers(rows);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return Values(std::move(numbers));
 }
 
 TEST(Csv, WritesDoublesInTheShortestFormThatReadsBack) {
@@ -65,13 +58,15 @@ TEST(Csv, KeepsRowsInOrderAtEverySizeAndThreadCount) {
     std::string expected = "x\n";
     for (std::size_t row = 0; row < rows; ++row) expected += std::to_string(row) + '\n';
     for (const unsigned threads : {0, 1, 64}) {
-      EXPECT_TRUE(csv_of(counting_to(rows), {.threads = threads}) == expected)
+      EXPECT_TRUE(csv_of(counting_to<std::int64_t>(rows), {.threads = threads}) == expected)
           << rows << " rows on " << threads << " threads";
     }
   }
 }
 
-TEST(Csv, StopsAtMaxRows) { EXPECT_EQ(csv_of(counting_to(9), {.max_rows = 2}), "x\n0\n1\n"); }
+TEST(Csv, StopsAtMaxRows) {
+  EXPECT_EQ(csv_of(counting_to<std::int64_t>(9), {.max_rows = 2}), "x\n0\n1\n");
+}
 
 }  // namespace
 }  // namespace rayface

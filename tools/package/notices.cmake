@@ -5,7 +5,8 @@ function(rayface_install_notices destination)
   string(REGEX REPLACE ".*# Libraries" "" listed "${listed}")
   string(REGEX MATCHALL "[a-z0-9-]+-dev|fonts-[a-z-]+" packages "${listed}")
   # These come with spdlog and with Assimp.
-  file(GLOB indirect RELATIVE /usr/share/doc /usr/share/doc/libfmt-dev /usr/share/doc/libdraco-dev)
+  file(GLOB indirect RELATIVE /usr/share/doc /usr/share/doc/libfmt-dev /usr/share/doc/libdraco-dev
+    /usr/share/doc/libminizip-dev)
 
   foreach(package IN LISTS packages indirect)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)

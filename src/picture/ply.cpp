@@ -15,6 +15,8 @@
 namespace rayface {
 namespace {
 
+using namespace picture;
+
 constexpr std::size_t kMostCorners = 255;
 
 template <typename T>
@@ -85,9 +87,10 @@ class LooseFaces {
     }
     std::unordered_map<std::uint32_t, std::uint32_t> own_vertex;
     for (std::uint32_t i = 0; i < corners.size(); ++i) own_vertex[corners[i]] = first + i;
-    for (std::size_t i = 0; i < 3 * (corners.size() - 2); ++i) {
+    const auto triangles = triangles_of(*mesh_, face, std::span(triangles_));
+    for (std::size_t i = 0; i < triangles.size(); ++i) {
       if (i % 3 == 0) bytes += '\3';
-      append_bytes(bytes, own_vertex[triangles_[3 * (first - 2 * face) + i]]);
+      append_bytes(bytes, own_vertex[triangles[i]]);
     }
   }
 

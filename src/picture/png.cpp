@@ -10,9 +10,14 @@
 namespace rayface {
 namespace {
 
-/// No exception may cross the encoder's C frames, so its call-back only keeps the bytes.
-void keep(png_struct* encoder, png_byte* bytes, std::size_t size) noexcept {
-  static_cast<std::string*>(png_get_io_ptr(encoder))->append(bytes, bytes + size);
+/// No exception may cross the encoder's C frames, so a want of memory takes its own way out.
+void keep(png_struct* encoder, png_byte* bytes, std::size_t size) {
+  try {
+    static_cast<std::string*>(png_get_io_ptr(encoder))->append(bytes, bytes + size);
+    return;
+  } catch (const std::bad_alloc&) {
+  }
+  png_error(encoder, "out of memory");
 }
 
 /// libpng fails by jumping back here, so nothing in this function may need destroying.

@@ -14,10 +14,12 @@
 namespace rayface {
 namespace {
 
+using namespace picture;
+
 /// What XML 1.0 cannot hold at all becomes the replacement character.
 std::string as_xml_attribute(const std::string& text) {
   std::string escaped;
-  for (const char32_t letter : utf8::utf8to32(utf8::replace_invalid(text))) {
+  for (const char32_t letter : code_points(text)) {
     if (std::u32string_view(U"\t\n\r\"&<>").find(letter) != std::u32string_view::npos) {
       escaped += fmt::format("&#{};", static_cast<int>(letter));
     } else {
@@ -97,12 +99,12 @@ class VtuWriter {
     file_->write(xml);
   }
 
-  /// One array of strings, which only VTK reads.
+  /// One array of bytes, with a NUL after each name. meshio refuses a file with a string array.
   void write_list(const std::string& column, std::span<const std::string> names) const {
     std::string list;
     for (const std::string& name : names) append_all(list, name.substr(0, name.find('\0')), '\0');
-    write_array(fmt::format(R"(type="String" Name="{}" NumberOfTuples="{}")",
-                            as_xml_attribute(column + " names"), names.size()),
+    write_array(fmt::format(R"(type="UInt8" Name="{}" NumberOfTuples="{}")",
+                            as_xml_attribute(column + " names"), list.size()),
                 list);
   }
 

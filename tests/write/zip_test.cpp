@@ -1,0 +1,68 @@
+// NumPy reads these archives, and writes others for the reader, in tests/cli.
+
+#include <gtest/gtest.h>
+#include <zlib.h>
+
+#include "archive/zip_reader.hpp"
+#include "write/scratch_folder.hpp"
+#include "write/zip_writer.hpp"
+
+namespace rayface {
+namespace {
+
+std::string numbers_below(std::size_t count) {
+  std::string text;
+  for (std::size_t i = 0; i < count; ++i) text += std::to_string(i);
+  return text;
+}
+
+/// `plain` holds the text, and `packed` holds it three times.
+std::string archive_of(const std::string& text) {
+  const ScratchFolder folder;
+  OutputFile file(folder / "a.zip");
+  ZipWriter zip(file);
+  zip.add("plain", "head", text);
+  zip.add("packed", deflate_pieces(3, [&](std::size_t /*piece*/) { return text; }));
+  zip.finish();
+  file.commit();
+  return folder.read("a.zip");
+}
+
+TEST(Zip, TheChecksumInPiecesIsThatOfTheWhole) {
+  const std::string text = numbers_below(600'000);
+  const auto whole = crc32(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
+  EXPECT_EQ(checksum_of(text), whole);
+  EXPECT_EQ(checksum_of(text.substr(7), checksum_of(text.substr(0, 7))), whole);
+}
+
+TEST(Zip, MembersOfAnySizeComeBack) {
+  for (const std::size_t count : {0, 1, 300'000}) {
+    const std::string text = numbers_below(count);
+    const std::string archive = archive_of(text);
+    const ZipReader zip = ZipReader::open(archive).value();
+    std::string room;
+    EXPECT_TRUE(zip.read("plain", room) == "head" + text) << count;
+    EXPECT_TRUE(zip.read("packed", room) == std::string(text).append(text).append(text)) << count;
+    EXPECT_FALSE(zip.has("other"));
+  }
+}
+
+TEST(Zip, ACutOrAChangedByteNeverGivesOtherBytes) {
+  const std::string text = numbers_below(20);
+  const std::string archive = archive_of(text);
+  for (std::size_t i = 0; i < archive.size(); ++i) {
+    EXPECT_FALSE(ZipReader::open(archive.substr(0, i))) << i;
+    std::string changed = archive;
+    changed[i] = static_cast<char>(~changed[i]);
+    const auto zip = ZipReader::open(changed);
+    for (const char* name : {"plain", "packed"}) {
+      std::string room;
+      const auto bytes = zip && zip->has(name) ? zip->read(name, room) : std::nullopt;
+      std::string other_room;
+      EXPECT_TRUE(!bytes || bytes == ZipReader::open(archive)->read(name, other_room)) << i;
+    }
+  }
+}
+
+}  // namespace
+}  // namespace rayface
