@@ -32,12 +32,8 @@ void validate(const Scene& scene, const ViewFactorOptions& options);
                                                const factors::Footprint& footprint);
 
 /// A part without its `job`. The round has each row's rays.
-[[nodiscard]] FactorPart factor_part_on(CpuShooter& shooter, const PreparedScene& scene,
-                                        const factors::Layout& layout,
-                                        const ViewFactorOptions& options, const FaceRange& faces,
-                                        const FactorRound& round);
-
-[[nodiscard]] FactorPart factor_part_on(CudaShooter& shooter, const PreparedScene& scene,
+template <class Shooter>
+[[nodiscard]] FactorPart factor_part_on(Shooter& shooter, const PreparedScene& scene,
                                         const factors::Layout& layout,
                                         const ViewFactorOptions& options, const FaceRange& faces,
                                         const FactorRound& round);
@@ -51,16 +47,12 @@ struct Survey {
 };
 
 /// A reciprocal and closed matrix that stays in the shooter's memory.
-[[nodiscard]] factors::FactorRows factor_rows_on(CpuShooter& shooter, const PreparedScene& scene,
-                                                 const Survey& survey, ViewFactorReport& report);
-
-[[nodiscard]] factors::FactorRows factor_rows_on(CudaShooter& shooter, const PreparedScene& scene,
+template <class Shooter>
+[[nodiscard]] factors::FactorRows factor_rows_on(Shooter& shooter, const PreparedScene& scene,
                                                  const Survey& survey, ViewFactorReport& report);
 
 /// As Layout has them: the faces of a prepared scene in the order of their positions.
-[[nodiscard]] std::vector<std::uint32_t> face_order(CpuShooter& shooter,
-                                                    const PreparedScene& scene);
-[[nodiscard]] std::vector<std::uint32_t> face_order(CudaShooter& shooter,
-                                                    const PreparedScene& scene);
+template <class Shooter>
+[[nodiscard]] std::vector<std::uint32_t> face_order(Shooter& shooter, const PreparedScene& scene);
 
 }  // namespace rayface

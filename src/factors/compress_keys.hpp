@@ -80,7 +80,7 @@ Matrix compress_keys(Executor& executor, const KeyRows& rows) {
   executor.for_each("find entries", words, [=] RF_SHARED(std::uint32_t word) {
     std::uint32_t entry = marks.before[word];
     for (std::uint32_t bits = marks.bits[word]; bits != 0; bits &= bits - 1) {
-      first_key[entry++] = word * EntryMarks::kWord + count_ones(~bits & (bits - 1));
+      first_key[entry++] = word * EntryMarks::kWord + lowest_bit(bits);
     }
   });
 

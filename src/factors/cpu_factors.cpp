@@ -1,8 +1,6 @@
-
 #include "cpu/cpu_shooter.hpp"
-#include "factors/back_ends.hpp"
 #include "factors/cpu_tally.hpp"
-#include "factors/estimate.hpp"
+#include "factors/queries.hpp"
 #include "log/logger.hpp"
 
 namespace rayface {
@@ -26,20 +24,10 @@ ViewFactors view_factors_on_host(const PreparedScene& scene, const factors::Layo
   return estimate_view_factors(shooter, scene, layout, options, kCpuBatchCapacity);
 }
 
-FactorPart factor_part_on(CpuShooter& shooter, const PreparedScene& scene,
-                          const factors::Layout& layout, const ViewFactorOptions& options,
-                          const FaceRange& faces, const FactorRound& round) {
-  return factors::RowShooter(shooter, scene, layout, options, kCpuBatchCapacity)
-      .shoot_part(round.rays, round.number, faces);
-}
-
-factors::FactorRows factor_rows_on(CpuShooter& shooter, const PreparedScene& scene,
-                                   const Survey& survey, ViewFactorReport& report) {
-  return factors::estimate_factor_rows(shooter, scene, survey, kCpuBatchCapacity, report);
-}
-
-std::vector<std::uint32_t> face_order(CpuShooter& shooter, const PreparedScene& scene) {
-  return download(shooter, scene.order);
-}
+template FactorPart factor_part_on(CpuShooter&, const PreparedScene&, const factors::Layout&,
+                                   const ViewFactorOptions&, const FaceRange&, const FactorRound&);
+template factors::FactorRows factor_rows_on(CpuShooter&, const PreparedScene&, const Survey&,
+                                            ViewFactorReport&);
+template std::vector<std::uint32_t> face_order(CpuShooter&, const PreparedScene&);
 
 }  // namespace rayface

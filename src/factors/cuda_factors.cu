@@ -1,6 +1,5 @@
 #include "cuda/cuda_shooter.cuh"
-#include "factors/back_ends.hpp"
-#include "factors/estimate.hpp"
+#include "factors/queries.hpp"
 #include "rayface/error.hpp"
 
 namespace rayface {
@@ -53,23 +52,10 @@ ViewFactors view_factors_on(CudaShooter& shooter, const PreparedScene& scene,
   return by_way_of_host(shooter, scene, layout, options, footprint);
 }
 
-FactorPart factor_part_on(CudaShooter& shooter, const PreparedScene& scene,
-                          const factors::Layout& layout, const ViewFactorOptions& options,
-                          const FaceRange& faces, const FactorRound& round) {
-  // A card that is nearly full takes smaller batches.
-  constexpr std::size_t kBytesPerKey = 64;
-  const std::size_t capacity = std::min(kCudaBatchCapacity, shooter.memory_left() / kBytesPerKey);
-  return factors::RowShooter(shooter, scene, layout, options, capacity)
-      .shoot_part(round.rays, round.number, faces);
-}
-
-factors::FactorRows factor_rows_on(CudaShooter& shooter, const PreparedScene& scene,
-                                   const Survey& survey, ViewFactorReport& report) {
-  return factors::estimate_factor_rows(shooter, scene, survey, kCudaBatchCapacity, report);
-}
-
-std::vector<std::uint32_t> face_order(CudaShooter& shooter, const PreparedScene& scene) {
-  return download(shooter, scene.order);
-}
+template FactorPart factor_part_on(CudaShooter&, const PreparedScene&, const factors::Layout&,
+                                   const ViewFactorOptions&, const FaceRange&, const FactorRound&);
+template factors::FactorRows factor_rows_on(CudaShooter&, const PreparedScene&, const Survey&,
+                                            ViewFactorReport&);
+template std::vector<std::uint32_t> face_order(CudaShooter&, const PreparedScene&);
 
 }  // namespace rayface

@@ -2,94 +2,13 @@
 // those become factors. query/shooters.hpp says what a shooter is.
 #pragma once
 
-#include "exec/room.hpp"
-#include "factors/back_ends.hpp"
 #include "factors/balance.hpp"
-#include "factors/budget.hpp"
-#include "factors/demand.hpp"
 #include "factors/factor_rows.hpp"
-#include "factors/footprint.hpp"
 #include "factors/lap_timer.hpp"
 #include "factors/pool.hpp"
-#include "factors/row_shooter.hpp"
+#include "factors/rounds.hpp"
 
 namespace rayface::factors {
-
-/// The hits of each row, and the rays that it shot.
-struct Hits {
-  Matrix matrix;
-  std::vector<std::uint64_t> rays;
-  Buffer<std::uint64_t> received_back;
-};
-
-template <class Shooter>
-Hits shoot_to_tolerance(Shooter& shooter, RowShooter<Shooter>& rows, const Layout& layout,
-                        const ViewFactorOptions& options, std::span<const std::uint64_t> least_rays,
-                        ViewFactorReport& report) {
-  Budget budget(layout, options, least_rays);
-  const auto next_round = [&](const Matrix& hits, const std::vector<std::uint64_t>& rays,
-                              Round round) {
-    const ExposureBuffers exposure = make_exposure(shooter, layout, rays, options.raw);
-    return budget.grant(find_demand(shooter, hits, exposure.view(), options.tolerance, round));
-  };
-  std::vector<std::uint64_t> rays = budget.trial();
-  rays = next_round(rows.shoot(rays), rays, Round::trial);
-  Matrix hits = rows.shoot(rays);
-  while (!(rays = next_round(hits, budget.spent(), Round::kept)).empty()) {
-    hits = add(shooter, hits, rows.shoot(rays));
-  }
-  report.capped = budget.capped();
-  return {std::move(hits), budget.spent(), {}};
-}
-
-/// `rays` has those of each row. Under a tolerance, they are the least that it shoots.
-template <class Shooter>
-Hits shoot_rows(Shooter& shooter, const PreparedScene& scene, const Layout& layout,
-                const ViewFactorOptions& options, std::vector<std::uint64_t> rays,
-                std::size_t batch_capacity, ViewFactorReport& report) {
-  RowShooter rows(shooter, scene, layout, options, batch_capacity);
-  Hits hits;
-  if (options.rays == 0 && !layout.emitters.empty()) {
-    hits = shoot_to_tolerance(shooter, rows, layout, options, rays, report);
-  } else {
-    hits.rays = std::move(rays);
-    hits.matrix = rows.shoot(hits.rays);
-  }
-  hits.received_back = rows.take_received_back();
-  report.rays = rows.rays();
-  report.launch_stats = rows.launch_stats();
-  return hits;
-}
-
-/// What `shoot_rows` will make of these `rays`. Most rows have far fewer entries than they could,
-/// so a few are shot to find out, unless even the most would fit with ease.
-template <class Shooter>
-Footprint judge_footprint(Shooter& shooter, const PreparedScene& scene, const Layout& layout,
-                          const ViewFactorOptions& options, std::vector<std::uint64_t> rays,
-                          std::size_t batch_capacity) {
-  rays = least_rays(layout, options, std::move(rays));
-  Footprint footprint{most_entries(layout, rays), layout.size(), options.raw};
-  const std::uint64_t most_bytes = footprint.working_bytes();
-  if (most_bytes < kSmallNeed) return footprint;
-  if (most_bytes > std::min(shooter.memory_left(), host_memory_left()) / 2 ||
-      footprint.entries > UINT32_MAX / 2) {
-    const std::vector<std::uint64_t> sample = sample_of(layout, rays);
-    const ViewFactorOptions alone{.seed = options.seed};
-    const Matrix hits = RowShooter(shooter, scene, layout, alone, batch_capacity).shoot(sample);
-    const double share =
-        static_cast<double>(hits.entries.size()) /
-        static_cast<double>(std::max<std::uint64_t>(most_entries(layout, sample), 1));
-    footprint.entries = static_cast<std::uint64_t>(share * static_cast<double>(footprint.entries));
-  }
-  return footprint;
-}
-
-/// Refuses a matrix that an executor cannot make.
-template <class Executor>
-void require_room(Executor& executor, const Footprint& footprint, const char* advice) {
-  executor.require_memory(footprint.working_bytes(), footprint.name(), advice);
-  require_indexable(footprint.entries, footprint.rows);
-}
 
 /// Uses up the matrix of `hits`.
 template <class Executor>
@@ -149,19 +68,6 @@ ViewFactors estimate_view_factors(Shooter& shooter, const PreparedScene& scene,
   report.received_back = download(shooter, hits.received_back);
   report.fetch_seconds = timer.lap();
   return result;
-}
-
-/// The matrix for a solver, which stays in the shooter's memory.
-template <class Shooter>
-FactorRows estimate_factor_rows(Shooter& shooter, const PreparedScene& scene, const Survey& survey,
-                                std::size_t batch_capacity, ViewFactorReport& report) {
-  require_room(
-      shooter,
-      judge_footprint(shooter, scene, survey.layout, survey.options, survey.rays, batch_capacity),
-      kSolveSmaller);
-  Hits hits = shoot_rows(shooter, scene, survey.layout, survey.options, survey.rays, batch_capacity,
-                         report);
-  return hits_to_factors(shooter, hits, survey.layout, Correction::quick, report);
 }
 
 }  // namespace rayface::factors

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "exec/room.hpp"
 #include "factors/budget.hpp"
 #include "kernels/math/hash.hpp"
+#include "rayface/error.hpp"
 
 namespace rayface::factors {
 namespace {
@@ -29,6 +31,18 @@ std::uint64_t Footprint::result_bytes() const {
 std::string Footprint::name() const {
   return fmt::format("a matrix of about {} million view factors",
                      (result_bytes() / kBytesPerEntry + 999'999) / 1'000'000);
+}
+
+void require_indexable(std::uint64_t entries, std::uint64_t rows) {
+  // Each row may yet gain a diagonal entry.
+  const std::uint64_t limit = UINT32_MAX - rows - 1;
+  if (entries <= limit) return;
+  throw InputError(fmt::format("the matrix has more than {} entries; {}", limit, kMakeItSmaller));
+}
+
+void require_room_to_finish(const Footprint& so_far) {
+  require_host_memory(so_far.working_bytes() - so_far.entries * kBytesPerEntry,
+                      so_far.name() + " so far", kMakeItSmaller);
 }
 
 std::vector<std::uint64_t> least_rays(const Layout& layout, const ViewFactorOptions& options,

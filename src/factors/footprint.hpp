@@ -29,6 +29,19 @@ struct Footprint {
   [[nodiscard]] std::string name() const;
 };
 
+/// Throws InputError if a matrix of so many entries and rows cannot be indexed in 32 bits.
+void require_indexable(std::uint64_t entries, std::uint64_t rows);
+
+/// Refuses a matrix that an executor cannot make.
+template <class Executor>
+void require_room(Executor& executor, const Footprint& footprint, const char* advice) {
+  executor.require_memory(footprint.working_bytes(), footprint.name(), advice);
+  require_indexable(footprint.entries, footprint.rows);
+}
+
+/// Refuses to go on with a matrix that the host cannot finish. It holds the entries already.
+void require_room_to_finish(const Footprint& so_far);
+
 /// The rays that each row will shoot at least, given those that `shoot_rows` is handed.
 [[nodiscard]] std::vector<std::uint64_t> least_rays(const Layout& layout,
                                                     const ViewFactorOptions& options,

@@ -66,7 +66,4 @@ struct Matrix {
   [[nodiscard]] Rows view() const { return {starts.data(), entries.data()}; }
 };
 
-/// Throws InputError if a matrix of so many entries and rows cannot be indexed in 32 bits.
-void require_indexable(std::uint64_t entries, std::uint64_t rows);
-
 }  // namespace rayface::factors

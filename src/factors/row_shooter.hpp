@@ -7,6 +7,7 @@
 #include "factors/batches.hpp"
 #include "factors/compress_cells.hpp"
 #include "factors/compress_keys.hpp"
+#include "factors/footprint.hpp"
 #include "factors/interleaved_table.hpp"
 #include "factors/part_plan.hpp"
 #include "factors/part_transfer.hpp"
@@ -89,8 +90,12 @@ class RowShooter {
 
   std::vector<Piece> shoot_pieces(std::span<const std::uint64_t> rays, std::uint64_t round) {
     std::vector<Piece> pieces;
+    Footprint so_far{0, layout_.size(), options_.raw};
     plan_batches(rays, round, [&](const Batch& batch) {
       pieces.push_back({upload(shooter_, batch.rows), tally(batch)});
+      // A tolerance may ask for more rays than were judged. A full card throws; a full host kills.
+      so_far.entries += pieces.back().matrix.entries.size();
+      if (Shooter::kOnHost) require_room_to_finish(so_far);
     });
     return pieces;
   }

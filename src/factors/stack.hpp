@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "factors/footprint.hpp"
 #include "factors/strands.hpp"
 
 namespace rayface::factors {

@@ -18,6 +18,8 @@ struct Strands {
   Buffer<Strand> all;
   /// Scratch memory, for each strand.
   Buffer<double> sums;
+
+  [[nodiscard]] std::size_t row_count() const { return starts.size() - 1; }
 };
 
 /// About the root of the length: no thread then has a long way to go, along a strand or across all.
@@ -78,7 +80,7 @@ void sum_rows(Executor& executor, const char* name, const Strands& strands, Term
     sums[number] = sum;
   });
   const std::uint32_t* const starts = strands.starts.data();
-  executor.for_each("join strands", strands.starts.size() - 1, [=] RF_SHARED(std::uint32_t row) {
+  executor.for_each("join strands", strands.row_count(), [=] RF_SHARED(std::uint32_t row) {
     double sum = 0;
     for (std::uint32_t i = starts[row]; i < starts[row + 1]; ++i) sum += sums[i];
     finish(row, sum);

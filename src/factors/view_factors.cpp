@@ -1,16 +1,15 @@
 #include "rayface/view_factors.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 #include "factors/back_ends.hpp"
-#include "factors/balance.hpp"
 #include "factors/budget.hpp"
 #include "factors/fit.hpp"
 #include "factors/part_plan.hpp"
 #include "factors/stream.hpp"
-#include "log/logger.hpp"
 #include "query/face_range.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
@@ -67,17 +66,6 @@ FactorRound completed(FactorRound round, const factors::Layout& layout,
 }
 
 }  // namespace
-
-void factors::require_indexable(std::uint64_t entries, std::uint64_t rows) {
-  // Each row may yet gain a diagonal entry.
-  const std::uint64_t limit = std::numeric_limits<std::uint32_t>::max() - rows - 1;
-  if (entries <= limit) return;
-  throw InputError(fmt::format("the matrix has more than {} entries; {}", limit, kMakeItSmaller));
-}
-
-void factors::log_misclosure(double gap, int steps_left) {
-  logger()->debug("closing rows: {:.2g} off, with {} steps left", gap, steps_left);
-}
 
 double ViewFactors::factor(std::size_t from, std::size_t to) const {
   const auto row =

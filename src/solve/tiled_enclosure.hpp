@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "factors/factor_rows.hpp"
+#include "factors/footprint.hpp"
 #include "solve/conjugate_gradients.hpp"
 #include "solve/enclosure.hpp"
 #include "solve/tiling.hpp"
