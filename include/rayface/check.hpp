@@ -56,6 +56,10 @@ struct CheckOptions {
   /// The model is meant for two-sided queries, in which it does not matter where a face points.
   bool two_sided = false;
   Progress progress{};
+  /// Checks a copy with the faces turned, until that has none to turn. The other findings are then
+  /// those of the mended mesh. Without it, an untidy mesh is checked in about half the time, but a
+  /// few reversed faces may be missed, and no face that is or sees one counts as hidden or thin.
+  bool recheck = true;
 };
 
 struct CheckReport {

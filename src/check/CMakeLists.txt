@@ -3,6 +3,7 @@ target_sources(rayface PRIVATE
   check_table.cpp
   findings.cpp
   fix.cpp
+  inspection.cpp
   layers.cpp
   leaks.cpp
   model.cpp

@@ -5,12 +5,13 @@
 #include <numeric>
 
 #include "check/findings.hpp"
+#include "check/inspection.hpp"
 #include "check/layers.hpp"
 #include "check/leaks.hpp"
-#include "check/orientation.hpp"
 #include "check/visibility.hpp"
 #include "exec/host_executor.hpp"
 #include "exec/threads.hpp"
+#include "query/face_range.hpp"
 
 namespace rayface {
 namespace {
@@ -45,17 +46,17 @@ bool differ_in_name(const Mesh& mesh, std::uint32_t a, std::uint32_t b) {
 
 /// All that is known of a scene once its rays are traced.
 struct Evidence {
+  const Turns& turns;
   std::vector<Layer> layers;
-  Orientation orientation;
   Leaks leaks;
   Visibility visibility;
 };
 
-bool has_flaw(const Model& model, const Evidence& evidence, Flaw flaw, std::uint32_t face) {
-  const auto& [layers, orientation, leaks, visibility] = evidence;
-  const bool is_turned = model.area(face) > 0 && orientation.turned[face] != 0;
-  const Shell& shell = orientation.shell;
-  const bool is_in_shell = !shell.faces.empty() && shell.faces[face] != 0;
+bool has_flaw(const Evidence& evidence, Flaw flaw, std::uint32_t face) {
+  const auto& [turns, layers, leaks, visibility] = evidence;
+  const Model& model = turns.last().model;
+  const Shell& shell = turns.last().orientation.shell;
+  const bool is_turned = turns.has(face) && model.area(face) > 0;
   const auto is_inset = [&, &layer = layers[face]] {
     // Two faces of one size are the same surface twice, whatever their names.
     return layer.lies_wholly && differ_in_name(model.mesh(), face, layer.lies_on) &&
@@ -63,9 +64,9 @@ bool has_flaw(const Model& model, const Evidence& evidence, Flaw flaw, std::uint
   };
   switch (flaw) {
     case Flaw::inside_out:
-      return is_turned && is_in_shell && shell.is_room;
+      return is_turned && turns.is_wall(face);
     case Flaw::reversed:
-      return is_turned && !(is_in_shell && shell.is_room);
+      return is_turned && !turns.is_wall(face);
     case Flaw::hole:
       return leaks.faces[face] != 0 && leaks.share < kWideOpen;
     case Flaw::duplicate:
@@ -81,7 +82,7 @@ bool has_flaw(const Model& model, const Evidence& evidence, Flaw flaw, std::uint
     case Flaw::no_area:
       return model.area(model.original(face)) == 0;
     case Flaw::outward:
-      return is_in_shell && !shell.is_room && !is_turned;
+      return !shell.is_room && !shell.faces.empty() && shell.faces[face] != 0 && !is_turned;
     case Flaw::opening:
       return leaks.faces[face] != 0 && leaks.share >= kWideOpen;
     case Flaw::inset:
@@ -95,9 +96,10 @@ bool matters_with_two_sides(Flaw flaw) {
          flaw != Flaw::outward;
 }
 
-Finding make_finding(const Scene& scene, const Model& model, const Evidence& evidence, Flaw flaw) {
-  Finding finding = collect(
-      scene, flaw, [&](std::uint32_t face) { return has_flaw(model, evidence, flaw, face); });
+Finding make_finding(const Evidence& evidence, Flaw flaw) {
+  const Model& model = evidence.turns.last().model;
+  Finding finding = collect(model.scene(), flaw,
+                            [&](std::uint32_t face) { return has_flaw(evidence, flaw, face); });
   if (flaw == Flaw::hole || flaw == Flaw::opening) finding.share = evidence.leaks.share;
   for (const std::uint32_t face : finding.faces) {
     if (flaw == Flaw::duplicate) finding.others.push_back(model.original(face));
@@ -108,17 +110,14 @@ Finding make_finding(const Scene& scene, const Model& model, const Evidence& evi
   return finding;
 }
 
-Evidence gather_evidence(const Model& model, std::uint64_t seed, const Counts& counts,
-                         Prober& prober) {
-  const Topology topology(model);
-  const std::vector<PathPair> pairs = trace_paths(model, topology.skins, prober, seed);
-  Evidence evidence;
-  evidence.layers = find_layers(model, prober, seed);
-  evidence.orientation = orient(model, topology, pairs);
-  const Flags& turned = evidence.orientation.turned;
-  evidence.leaks = find_leaks(model, topology, pairs, turned, prober);
+Evidence gather_evidence(const Turns& turns, std::uint64_t seed, const Counts& counts) {
+  const auto& [model, prober, topology, pairs, orientation] = turns.last();
+  Evidence evidence{turns,
+                    find_layers(model, prober, seed),
+                    find_leaks(model, topology, pairs, orientation.turned, prober),
+                    {}};
   evidence.visibility =
-      judge_visibility(model, topology.skins, pairs, turned, evidence.layers, counts);
+      judge_visibility(model, topology.skins, pairs, orientation.turned, evidence.layers, counts);
   return evidence;
 }
 
@@ -126,22 +125,30 @@ CheckReport check_on_threads(const Scene& scene, const CheckOptions& options) {
   const std::uint64_t sides = 2 * scene.mesh().face_count();
   const std::uint64_t rays = std::clamp<std::uint64_t>((1 << 21) / sides, 32, 256);
   // The count is the first half of the progress. The probes are not known ahead, so they only call.
+  std::uint64_t counted = 0;
   const auto tell = [&](std::uint64_t done) {
+    counted = done;
     if (options.progress) options.progress(done, 2 * sides * rays);
   };
-  const Counts counts =
-      count(scene, {.rays = rays,
-                    .seed = options.seed,
-                    .two_sided = true,
-                    .progress = [&](std::uint64_t done, std::uint64_t) { tell(done); }});
-  const Model model(scene);
-  Prober prober(scene, model, [&] { tell(sides * rays); });
-  prober.add(std::reduce(counts.rays.begin(), counts.rays.end()), counts.launch_stats);
-  const Evidence evidence = gather_evidence(model, options.seed, counts, prober);
+  CheckReport report;
+  const auto tally = [&](std::uint64_t more_rays, const LaunchStats& launches) {
+    report.rays += more_rays;
+    add_launches(report.launch_stats, launches);
+    tell(counted);
+  };
 
-  CheckReport report{std::vector<Finding>(kFlawCount), prober.rays, prober.launch_stats};
+  const Turns turns(scene, options.seed, options.recheck && !options.two_sided, tally);
+  const Counts counts = count(turns.last().model.scene(),
+                              {.rays = rays,
+                               .seed = options.seed,
+                               .two_sided = true,
+                               .progress = [&](std::uint64_t done, std::uint64_t) { tell(done); }});
+  tally(std::reduce(counts.rays.begin(), counts.rays.end()), counts.launch_stats);
+  const Evidence evidence = gather_evidence(turns, options.seed, counts);
+
+  report.findings.resize(kFlawCount);
   tbb::parallel_for(std::size_t{0}, report.findings.size(), [&](std::size_t flaw) {
-    report.findings[flaw] = make_finding(scene, model, evidence, static_cast<Flaw>(flaw));
+    report.findings[flaw] = make_finding(evidence, static_cast<Flaw>(flaw));
   });
   std::erase_if(report.findings, [&](const Finding& finding) {
     return finding.faces.empty() || (options.two_sided && !matters_with_two_sides(finding.flaw));

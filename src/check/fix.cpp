@@ -5,6 +5,7 @@
 #include <system_error>
 
 #include "check/findings.hpp"
+#include "check/turn_round.hpp"
 #include "rayface/check.hpp"
 #include "read/fault.hpp"
 #include "read/libraries.hpp"
@@ -16,6 +17,7 @@ namespace rayface {
 namespace {
 
 namespace fs = std::filesystem;
+using checking::turn_round;
 
 enum class Remedy : std::uint8_t { keep, turn, drop };
 
@@ -32,12 +34,6 @@ std::vector<Remedy> remedies_for(const Scene& scene, const CheckReport& report) 
     }
   }
   return remedies;
-}
-
-/// The first corner stays first, so that a quad keeps its diagonal.
-template <class Corner>
-void turn_round(std::span<Corner> corners) {
-  if (!corners.empty()) std::ranges::reverse(corners.subspan(1));
 }
 
 /// Keeps the names that are still in use, in the order of their first use.

@@ -8,7 +8,7 @@
 
 namespace rayface::checking {
 
-std::vector<Layer> find_layers(const Model& model, Prober& prober, std::uint64_t seed) {
+std::vector<Layer> find_layers(const Model& model, const Prober& prober, std::uint64_t seed) {
   const double budget = Spots::budget(model);
   const double least =
       std::clamp(std::floor(4 * budget / model.first_triangle(model.face_count())), 1.0, 16.0);

@@ -18,7 +18,7 @@ struct Layer {
   bool is_backed = false;
 };
 
-[[nodiscard]] std::vector<Layer> find_layers(const Model& model, Prober& prober,
+[[nodiscard]] std::vector<Layer> find_layers(const Model& model, const Prober& prober,
                                              std::uint64_t seed);
 
 }  // namespace rayface::checking

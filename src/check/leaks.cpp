@@ -69,7 +69,7 @@ class EdgeProbes {
 
 /// Marks the faces with an edge past which a ray from inside a room gets out.
 Flags find_rims(const Model& model, const Topology& topology, const std::vector<bool>& is_room,
-                const Flags& turned, Prober& prober) {
+                const Flags& turned, const Prober& prober) {
   std::vector<std::uint32_t> edges;
   std::ranges::copy_if(topology.open_edges, std::back_inserter(edges), [&](std::uint32_t corner) {
     return is_room[topology.parts.of_face[model.face_of(corner)]] &&
@@ -95,7 +95,7 @@ Flags find_rims(const Model& model, const Topology& topology, const std::vector<
 }  // namespace
 
 Leaks find_leaks(const Model& model, const Topology& topology, std::span<const PathPair> pairs,
-                 const Flags& turned, Prober& prober) {
+                 const Flags& turned, const Prober& prober) {
   // Second rays are counted, since the outer faces of thick walls lose their first rays rightly.
   Flags leaking(model.face_count());
   double inside = 0;

@@ -22,6 +22,6 @@ struct Leaks {
 /// Finds where rays would still leak once the `turned` faces are turned.
 [[nodiscard]] Leaks find_leaks(const Model& model, const Topology& topology,
                                std::span<const PathPair> pairs, const Flags& turned,
-                               Prober& prober);
+                               const Prober& prober);
 
 }  // namespace rayface::checking

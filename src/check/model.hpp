@@ -25,6 +25,7 @@ class Model {
  public:
   explicit Model(const Scene& scene);
 
+  [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] const Mesh& mesh() const { return scene_->mesh(); }
   [[nodiscard]] const Frame& frame() const { return frame_; }
   [[nodiscard]] bool is_flipped() const { return scene_->options().flip; }

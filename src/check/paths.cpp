@@ -27,7 +27,7 @@ Vec3d diffuse_direction(const Vec3d& normal, std::uint64_t seed, unsigned bounce
 
 }  // namespace
 
-std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins, Prober& prober,
+std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins, const Prober& prober,
                                   std::uint64_t seed) {
   const double least = spots_for_each_skin(skins);
   const double by_area = Spots::budget(model) / model.total_area();

@@ -42,6 +42,6 @@ struct PathPair {
 
 /// Traces paths that are spread evenly over each skin, with enough for even the smallest.
 [[nodiscard]] std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins,
-                                                Prober& prober, std::uint64_t seed);
+                                                const Prober& prober, std::uint64_t seed);
 
 }  // namespace rayface::checking

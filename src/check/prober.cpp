@@ -8,7 +8,7 @@
 namespace rayface::checking {
 
 std::vector<ProbeHit> Prober::trace(std::size_t count,
-                                    const std::function<Probe(std::size_t)>& make) {
+                                    const std::function<Probe(std::size_t)>& make) const {
   constexpr std::size_t kBatch = 1 << 19;
   constexpr std::size_t kStride = sizeof(Probe) / sizeof(double);
   const Frame& frame = model_->frame();
@@ -21,24 +21,17 @@ std::vector<ProbeHit> Prober::trace(std::size_t count,
       const Probe probe = make(first + i);
       batch.data()[i] = {frame.centre + probe.origin * frame.unit, probe.direction};
     });
-    const Hits found = cast(*scene_, {.origins = {&batch.data()->origin.x, size, kStride},
-                                      .directions = {&batch.data()->direction.x, size, kStride}});
+    const Hits found =
+        cast(model_->scene(), {.origins = {&batch.data()->origin.x, size, kStride},
+                               .directions = {&batch.data()->direction.x, size, kStride}});
     executor.for_each("keep hits", size, [&](std::size_t i) {
       if (found.face[i] == kEscaped) return;
       hits[first + i] = {2 * model_->original(found.face[i]) + found.back[i],
                          static_cast<float>(found.distance[i] / frame.unit)};
     });
-    add(size, found.launch_stats);
-    heartbeat_();
+    tally_(size, found.launch_stats);
   }
   return hits;
-}
-
-void Prober::add(std::uint64_t more_rays, const LaunchStats& more) {
-  rays += more_rays;
-  launch_stats.launches += more.launches;
-  std::ranges::transform(launch_stats.max_grid, more.max_grid, launch_stats.max_grid.begin(),
-                         std::ranges::max);
 }
 
 }  // namespace rayface::checking

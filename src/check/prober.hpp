@@ -22,27 +22,21 @@ struct ProbeHit {
   float distance = 0;
 };
 
-/// Casts the checks' own rays, a batch at a time, and keeps count of them.
+/// Casts the checks' own rays, a batch at a time.
 class Prober {
  public:
-  /// `heartbeat` is called after each batch.
-  Prober(const Scene& scene, const Model& model, std::function<void()> heartbeat)
-      : scene_(&scene), model_(&model), heartbeat_(std::move(heartbeat)) {}
+  /// Is told of each batch once it is traced.
+  using Tally = std::function<void(std::uint64_t rays, const LaunchStats&)>;
+
+  Prober(const Model& model, Tally tally) : model_(&model), tally_(std::move(tally)) {}
 
   /// The first hit of `make(i)` for each i below `count`. `make` is called on several threads.
   [[nodiscard]] std::vector<ProbeHit> trace(std::size_t count,
-                                            const std::function<Probe(std::size_t)>& make);
-
-  /// Counts rays that were traced in another way.
-  void add(std::uint64_t more_rays, const LaunchStats& more);
-
-  std::uint64_t rays = 0;
-  LaunchStats launch_stats;
+                                            const std::function<Probe(std::size_t)>& make) const;
 
  private:
-  const Scene* scene_;
   const Model* model_;
-  std::function<void()> heartbeat_;
+  Tally tally_;
 };
 
 }  // namespace rayface::checking

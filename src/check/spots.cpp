@@ -91,7 +91,7 @@ Site Spots::site(std::size_t index) const {
           outline.triangle.area_vector() * (0.5 / outline.area), hash(seed, 2)};
 }
 
-std::vector<Side> Spots::look_from_behind(Prober& prober) const {
+std::vector<Side> Spots::look_from_behind(const Prober& prober) const {
   const std::vector<ProbeHit> hits = prober.trace(size(), [&](std::size_t i) {
     const Site at = site(i);
     const double hair = model_->triangle(spots_[i].triangle).hair();

@@ -43,7 +43,7 @@ class Spots {
 
   /// For each spot, the side of another face that one meets there from behind, or kNoSide. A front
   /// is back to back with the spot's face, and a back lies under it.
-  [[nodiscard]] std::vector<Side> look_from_behind(Prober& prober) const;
+  [[nodiscard]] std::vector<Side> look_from_behind(const Prober& prober) const;
 
  private:
   const Model* model_;

@@ -134,6 +134,35 @@ TEST_P(Check, RandomlyReversedFacesAreAllFoundAndStayMended) {
   }
 }
 
+TEST_P(Check, AMendedTangleHasNothingLeftToTurn) {
+  // Blocks that touch or cut into each other, with a third of their faces reversed.
+  int missed_at_first = 0;
+  for (std::uint64_t seed = 0; seed < 4; ++seed) {
+    Dice dice(seed);
+    const auto step = [&] { return std::round(4 + 3 * dice.number()) / 10; };
+    Shape room = unit_room();
+    for (int i = 0; i < 24; ++i) {
+      room = room + cuboid({0, 0, 0}, {0.2, 0.1, 0.2}).moved({step(), step(), step()});
+    }
+    for (Polygon& face : room.faces) {
+      if (dice.number() > 1.0 / 3) std::ranges::reverse(face);
+    }
+    const Scene scene = prepare(room);
+    const auto left_by = [&](bool recheck) {
+      const Scene mended = prepare(fixed_mesh(scene, check(scene, {.recheck = recheck})));
+      return faces_with(check(mended, {.recheck = false}), Flaw::reversed);
+    };
+    EXPECT_EQ(left_by(true), Faces()) << seed;
+    missed_at_first += static_cast<int>(left_by(false).size());
+  }
+  EXPECT_GT(missed_at_first, 0);
+}
+
+TEST_P(Check, WhatHidesBehindReversedFacesIsFoundAtOnce) {
+  const Shape sunken = block().moved({0, 0, -0.2}).reversed();
+  EXPECT_THAT(faces_with(report_on(sunken + unit_room()), Flaw::hidden), ElementsAre(4));
+}
+
 TEST_P(Check, AnOutwardShellIsARoomIfItHasFurnitureOrARoomsNames) {
   const Shape shell = unit_room().reversed();
   EXPECT_EQ(findings_in(shell), "outward 0 1 2 3 4 5");

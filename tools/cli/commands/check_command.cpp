@@ -57,8 +57,10 @@ class CheckCommand : public Command {
 
     CheckReport report;
     session.trace([&](const Progress& progress) {
-      report = check(scene,
-                     {.seed = common_.seed, .two_sided = common_.two_sided, .progress = progress});
+      report = check(scene, {.seed = common_.seed,
+                             .two_sided = common_.two_sided,
+                             .progress = progress,
+                             .recheck = fix_});
     });
     session.write([&] {
       if (copy) write_copy(scene, report, copy_path, *copy, session.outputs());
