@@ -8,13 +8,9 @@
 #include "scene/prepared.hpp"
 #include "sun/back_ends.hpp"
 #include "sun/job.hpp"
+#include "sun/rows.hpp"
 
 namespace rayface {
-
-/// Appends rows to the columns of a result.
-void append_sun_rows(const SunJob& job, std::span<const SunSums> rows, Sunlight& light);
-void append_sky_rows(const SunJob& job, std::span<const std::uint64_t> counts, std::size_t bins,
-                     Sunlight& light);
 
 /// A step that turns one of the sums for each row and direction into a mean.
 struct DirectionMeans {
