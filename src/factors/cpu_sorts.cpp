@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <numeric>
 #include <vector>
 
 #include "exec/host_executor.hpp"
@@ -15,13 +16,15 @@ namespace {
 /// A radix sort, which is several times as fast as std::sort on a row of a thousand keys.
 void sort_row(std::span<std::uint32_t> row, int bits, std::vector<std::uint32_t>& spare) {
   constexpr int kDigitBits = 8;
+  constexpr std::size_t kFewKeys = 32;
+  if (row.size() <= kFewKeys) return std::sort(row.begin(), row.end());
   spare.resize(row.size());
   std::span<std::uint32_t> from = row;
   std::span<std::uint32_t> to = spare;
   for (int shift = 0; shift < bits; shift += kDigitBits, std::swap(from, to)) {
     std::array<std::uint32_t, 1U << kDigitBits> next{};
     for (const std::uint32_t key : from) ++next[(key >> shift) % next.size()];
-    HostExecutor::exclusive_sum(next.data(), next.size());
+    std::exclusive_scan(next.begin(), next.end(), next.begin(), 0U);
     for (const std::uint32_t key : from) to[next[(key >> shift) % next.size()]++] = key;
   }
   if (from.data() != row.data()) std::ranges::copy(from, row.begin());
