@@ -57,7 +57,7 @@ struct ViewFactorOptions {
   /// faces, spread over them by area.
   std::uint64_t rays = 0;
   std::uint64_t seed = 0;
-  /// Gives each row's plain shares of its own rays, without enforcing reciprocity.
+  /// Gives each row's plain shares of its own rays, which end as in `count`, without reciprocity.
   bool raw = false;
   /// The rows and the columns to compute, as names or shell patterns; empty for all. By face, they
   /// match a face's number, object, group or material. All other faces still block rays.

@@ -143,6 +143,7 @@ Layout make_layout(const Mesh& mesh, std::span<const double> areas,
   const Grouping grouping(mesh, options);
   Layout layout;
   layout.two_sided = options.two_sided;
+  layout.reciprocal = !options.raw;
   layout.names = grouping.names();
   const std::size_t size =
       (grouping.by_face() ? grouping.faces() : layout.names.size()) * grouping.sides();

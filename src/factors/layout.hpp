@@ -20,6 +20,8 @@ struct Member {
 /// How the faces of a scene make up the rows and columns of a matrix. It lives on the host.
 struct Layout {
   bool two_sided = false;
+  /// As Faces has it. The rays of a raw matrix end where those of `count` do.
+  bool reciprocal = false;
   /// As ViewFactors has them.
   std::vector<std::string> names;
   Values<double> areas;

@@ -123,7 +123,8 @@ std::size_t PartPlan::shared_size() const { return shared_rows.size() * kReplica
 
 std::uint64_t job_of(const Layout& layout, std::uint64_t geometry, std::uint64_t seed,
                      std::uint64_t round) {
-  const std::uint64_t start = hash(hash(hash(geometry, seed), round), layout.size());
+  const std::uint64_t shape = std::uint64_t{2} * layout.size() + (layout.reciprocal ? 1 : 0);
+  const std::uint64_t start = hash(hash(hash(geometry, seed), round), shape);
   return std::accumulate(layout.column_of_side.begin(), layout.column_of_side.end(), start, hash);
 }
 

@@ -171,6 +171,7 @@ class RowShooter {
   void fire(const Salvo& salvo, const Target& target) {
     Volley volley{};
     volley.scene = scene_.view();
+    volley.scene.faces.reciprocal = layout_.reciprocal;
     volley.samples = {sample_table(salvo), salvo.rays, salvo.seed};
     volley.sides = target.sides.data() + salvo.first_emitter;
     volley.emitters = salvo.emitters;

@@ -39,6 +39,16 @@ TEST_P(FactorMatrix, TooFewRaysStillGiveABalancedMatrix) {
   }
 }
 
+TEST_P(FactorMatrix, RowsThatCannotCloseDoNotKeepTheOthersOpen) {
+  // The few rays of these plates all find the other, whose area differs.
+  const Shape plates = square(1) + square(0.9999, 1e-4).reversed();
+  const Shape room = unit_room(6).moved({2, 0, 0});
+  const ViewFactors matrix = view_factors(prepare(room + plates), {.rays = 16});
+  EXPECT_NEAR(matrix.report.unplaced, 2e-4, 1e-6);
+  expect_balanced(matrix);
+  for (std::size_t row = 0; row < room.faces.size(); ++row) ASSERT_EQ(matrix.factor(row, row), 0);
+}
+
 TEST_P(FactorMatrix, FacesOfVeryDifferentSizesAreBalanced) {
   const Mesh mesh = scattered(300, 0.8, 1) + square(1e-5, 1.9).reversed() + square(1e3, -2);
   for (const bool two_sided : {false, true}) {
@@ -98,10 +108,42 @@ TEST_P(FactorMatrix, EachSideHasItsOwnRowAndColumn) {
   EXPECT_THAT(matrix.back.factors, Each(0));
 }
 
-TEST_P(FactorMatrix, SideThatShootsButCannotBeHitIsReported) {
-  // The backs of a sheet that is modelled twice are hidden behind its fronts.
-  const ViewFactors matrix = view_factors(prepare(sample_scene("shapiro")), {.two_sided = true});
-  EXPECT_THAT(matrix.report.inconsistent, testing::IsSupersetOf({5, 7}));
+TEST_P(FactorMatrix, BacksOfASheetModelledTwiceSeeOnlyEachOther) {
+  const Scene scene = prepare(sample_scene("shapiro"));
+  const ViewFactors matrix = view_factors(scene, {.two_sided = true});
+  expect_balanced(matrix);
+  EXPECT_THAT(matrix.report.inconsistent, IsEmpty());
+  EXPECT_NEAR(matrix.factor(5, 7), 1, 1e-9);
+  EXPECT_NEAR(matrix.factor(0, 4), 0.0842042936, 4e-3);
+  EXPECT_EQ(matrix.factor(0, 7), 0);
+  const ViewFactors raw = view_factors(scene, {.two_sided = true, .raw = true});
+  EXPECT_NEAR(raw.factor(7, 0), 0.3368171743, 4e-3);
+}
+
+TEST_P(FactorMatrix, LayersOfASheetSeeTheirNeighboursInOrder) {
+  // Ten layers make a pile. Side 19 is the back of its lowest, and 21 that of the other sheet.
+  Shape layers;
+  for (int layer = 0; layer < 10; ++layer) layers = layers + square(1);
+  const ViewFactors matrix =
+      view_factors(prepare(layers + square(2).reversed()), {.two_sided = true});
+  EXPECT_THAT(matrix.report.inconsistent, IsEmpty());
+  EXPECT_LT(matrix.report.closure_residual, 5e-3);
+  EXPECT_NEAR(matrix.factor(1, 2), 1, 1e-9);
+  EXPECT_NEAR(matrix.factor(19, 21), 1, 1e-9);
+  EXPECT_NEAR(matrix.escaped.factors[21], 0.75, 4e-3);
+}
+
+TEST_P(FactorMatrix, WallsThatPartOrCrossByAFewHairsAreReciprocal) {
+  constexpr double kHair = 0x1p-19;
+  for (const double start : {0.0, -1.5 * kHair}) {
+    const Shape skew = patch({-0.5, -0.5, start}, {0, 1, 0}, {1, 0, 3 * kHair});
+    const Scene scene = prepare(square(1) + skew + facing_squares(1).moved({0, 0, -0.5}));
+    for (const bool two_sided : {false, true}) {
+      const ViewFactors matrix = view_factors(scene, {.two_sided = two_sided});
+      EXPECT_THAT(matrix.report.inconsistent, IsEmpty()) << start << ' ' << two_sided;
+      EXPECT_LT(matrix.report.reciprocity_residual, 0.01) << start << ' ' << two_sided;
+    }
+  }
 }
 
 TEST_P(FactorMatrix, FaceWithoutAreaKeepsAnEmptyRow) {
