@@ -4,6 +4,7 @@
 
 #include "factors/closure_plan.hpp"
 #include "factors/closure_system.hpp"
+#include "factors/maximum.hpp"
 
 namespace rayface::factors {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "factors/exposure.hpp"
+#include "factors/maximum.hpp"
 #include "factors/merge.hpp"
 #include "factors/sorts.hpp"
 
