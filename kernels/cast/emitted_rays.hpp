@@ -17,10 +17,15 @@ struct EmittedRays {
     return volley.emitter((first + i) / volley.rays);
   }
 
+  /// Among the rays of its emitter.
+  [[nodiscard]] RF_INLINE std::uint64_t number(std::uint64_t i) const {
+    return volley.first_ray + (first + i) % volley.rays;
+  }
+
   [[nodiscard]] RF_INLINE Shot aim(const Faces& faces, std::uint64_t i) const {
     const Side from = emitter(i);
     if (from == kNoSide) return Shot::none();
-    return {emit<float>(faces, volley.samples, from, volley.first_ray + (first + i) % volley.rays)};
+    return {emit<float>(faces, volley.samples, from, number(i))};
   }
 
   static RF_INLINE bool meets(const Faces& faces, const Shot& shot,

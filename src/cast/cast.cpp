@@ -3,8 +3,8 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "cast/cast_rays.hpp"
-#include "cast/cast_run.hpp"
 #include "cast/shoot_through.hpp"
+#include "cpu/cpu_shooter.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 

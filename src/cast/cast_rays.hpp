@@ -55,8 +55,9 @@ LaunchStats cast_first_into(Shooter& shooter, const Casting& casting, const HitC
     const Outlet face(shooter, into.face, batch.first, batch.size, memory);
     const Outlet distance(shooter, into.distance, batch.first, batch.size, memory);
     const Outlet back(shooter, into.back, batch.first, batch.size, memory);
-    run_job(shooter, casting.scene, batch.size,
-            FirstHitJob{batch.rays, face.data(), distance.data(), back.data()}, batch.progress);
+    shooter.run_job(casting.scene.view(), casting.scene.method, batch.size,
+                    FirstHitJob{batch.rays, face.data(), distance.data(), back.data()},
+                    batch.progress);
     face.deliver();
     distance.deliver();
     back.deliver();
@@ -82,8 +83,8 @@ Occlusion cast_any(Shooter& shooter, const Casting& casting) {
   auto occluded = allocate_result<std::uint8_t>(shooter, casting.rays.size(), memory);
   const auto trace = [&](const Batch& batch) {
     const Outlet outlet(shooter, occluded.data(), batch.first, batch.size, memory);
-    run_job(shooter, casting.scene, batch.size, AnyHitJob{batch.rays, outlet.data()},
-            batch.progress);
+    shooter.run_job(casting.scene.view(), casting.scene.method, batch.size,
+                    AnyHitJob{batch.rays, outlet.data()}, batch.progress);
     outlet.deliver();
   };
   for_each_batch(shooter, casting.scene.frame, casting.rays, casting.options,
@@ -176,8 +177,9 @@ RayCounts count_cast(Shooter& shooter, const Casting& casting, HitMode mode) {
   } else {
     const auto trace = [&](const Batch& batch) {
       const auto hits = HitBuffers::for_scratch(shooter, batch.size);
-      run_job(shooter, casting.scene, batch.size,
-              FirstHitJob{batch.rays, hits.face.data(), nullptr, hits.back.data()}, batch.progress);
+      shooter.run_job(casting.scene.view(), casting.scene.method, batch.size,
+                      FirstHitJob{batch.rays, hits.face.data(), nullptr, hits.back.data()},
+                      batch.progress);
       tally_hits(shooter, hits.columns(), batch.size, tally);
     };
     for_each_batch(shooter, casting.scene.frame, casting.rays, casting.options, kBatchRays<Shooter>,

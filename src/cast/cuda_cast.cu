@@ -7,14 +7,13 @@
 namespace rayface {
 
 template <class Job>
-void run_job(CudaShooter& shooter, const PreparedScene& scene, std::uint64_t rays, const Job& job,
-             const VolleyProgress& progress) {
-  const SceneView view = scene.view();
-  const Kernel kernel{"cast", scene.method == Method::bvh ? cast_kernel<Method::bvh, Job>
-                                                          : cast_kernel<Method::brute, Job>};
-  const auto enqueue = [&](const Launch<1>& now) { shooter.launch(kernel, now, view, job); };
-  shooter.trace(kernel, {rays}, Block{kRaysPerBlock},
-                relative_ray_cost(view.faces.pair_count, scene.method), enqueue, progress);
+void CudaShooter::run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+                          const VolleyProgress& progress) {
+  const Kernel kernel{"cast", method == Method::bvh ? cast_kernel<Method::bvh, Job>
+                                                    : cast_kernel<Method::brute, Job>};
+  const auto enqueue = [&](const Launch<1>& now) { launch(kernel, now, view, job); };
+  trace(kernel, {rays}, Block{kRaysPerBlock}, relative_ray_cost(view.faces.pair_count, method),
+        enqueue, progress);
 }
 
 void shoot_through(CudaShooter& shooter, const PreparedScene& scene, const Volley& volley,

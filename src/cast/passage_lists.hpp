@@ -35,7 +35,7 @@ void for_each_passage_list(Shooter& shooter, const PreparedScene& scene, const S
     const auto spare_size = zeros<std::uint64_t>(shooter, 1);
     AllHitsJob<Source> job{source.after(done),
                            {size, lists.data(), shelves.data(), spare_size.data(), nullptr}};
-    run_job(shooter, scene, size, job, report);
+    shooter.run_job(scene.view(), scene.method, size, job, report);
 
     const std::uint64_t wanted = read_back(shooter, spare_size.data());
     if (wanted > most_spare && size > 1) {
@@ -44,7 +44,7 @@ void for_each_passage_list(Shooter& shooter, const PreparedScene& scene, const S
     }
     const auto spare = shooter.template allocate<Passage>(wanted);
     job.into.spare = spare.data();
-    if (wanted > 0) run_job(shooter, scene, size, job, report);
+    if (wanted > 0) shooter.run_job(scene.view(), scene.method, size, job, report);
     use(job.rays, job.into);
     done += size;
   }

@@ -1,4 +1,4 @@
-target_sources(rayface PRIVATE cpu_shooter.cpp cpu_tracer.cpp instruction_sets.cpp)
+target_sources(rayface PRIVATE cpu_shooter.cpp cpu_tracer.cpp instruction_sets.cpp wide_tree.cpp)
 
 # The tracers for one instruction set. Only Highway's headers are needed. They are optimised in
 # every build type, because all their helpers have to be inlined.
@@ -30,3 +30,9 @@ function(add_packet_sources)
 endfunction()
 
 add_packet_sources(trace_run.cpp)
+
+# A wide node fills an AVX2 vector, so AVX-512 needs no copy.
+target_sources(rayface_baseline PRIVATE cast_run.cpp)
+if(TARGET rayface_avx2)
+  target_sources(rayface_avx2 PRIVATE cast_run.cpp)
+endif()

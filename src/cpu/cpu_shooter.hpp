@@ -5,8 +5,10 @@
 #include <array>
 #include <span>
 
+#include "cpu/cast_run.hpp"
 #include "cpu/trace_run.hpp"
 #include "exec/host_executor.hpp"
+#include "kernels/cast/volley_job.hpp"
 #include "kernels/tally/count_tally.hpp"
 #include "launch/pace.hpp"
 #include "query/volleys.hpp"
@@ -23,13 +25,19 @@ class CpuShooter : public HostExecutor {
   /// The most rays in a run.
   static constexpr std::uint32_t kMaxRun = 4096;
 
-  explicit CpuShooter(InstructionSet instructions) : instructions_(instructions) {}
+  /// The wide tree is that of the scene that it will trace. Without one, single rays are slower.
+  explicit CpuShooter(InstructionSet instructions, WideTree* wide_tree = nullptr)
+      : instructions_(instructions), wide_tree_(wide_tree) {}
 
   [[nodiscard]] InstructionSet instructions() const { return instructions_; }
 
   template <class Tally>
   void shoot(const Volley& volley, Method method, const Tally& tally,
              const VolleyProgress& progress) const {
+    if (method == Method::bvh && volley.rays <= kFewRays) {
+      const CastScene scene = cast_scene(volley.scene, method);
+      if (scene.wide != nullptr) return shoot_singly(scene, volley, tally, progress);
+    }
     const auto trace_copy = trace_run_for(instructions_);
     const std::uint32_t length =
         run_length(relative_ray_cost(volley.scene.faces.pair_count, method));
@@ -42,6 +50,19 @@ class CpuShooter : public HostExecutor {
       tally_run(tally, run.emitter, item, {hits.data(), run.rays});
     };
     trace<2>({volley.emitters, volley.rays}, {1, length}, run_from, progress);
+  }
+
+  /// Does a job (kernels/cast/jobs.hpp) for each of so many rays.
+  template <class Job>
+  void run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+               const VolleyProgress& progress) const {
+    const CastScene scene = cast_scene(view, method);
+    const auto run = cast_run_for<Job>(instructions_);
+    const std::uint32_t length = run_length(relative_ray_cost(view.faces.pair_count, method));
+    const auto run_from = [&](const Index<1>& item) {
+      run(scene, job, item[0], std::min(item[0] + length, rays));
+    };
+    trace<1>({rays}, {length}, run_from, progress);
   }
 
   /// The rays for a run, where `ray_cost` is as `relative_ray_cost` gives it.
@@ -72,7 +93,35 @@ class CpuShooter : public HostExecutor {
   [[nodiscard]] static LaunchStats launch_stats() { return {}; }
 
  private:
+  /// So few rays of one face run too far apart for packets, and would not repay an outlook.
+  static constexpr std::uint64_t kFewRays = 24;
+
+  [[nodiscard]] CastScene cast_scene(const SceneView& view, Method method) const {
+    const bool is_wide = wide_tree_ != nullptr && instructions_ != InstructionSet::baseline;
+    return {view, method, is_wide ? wide_tree_->nodes(view.tree) : nullptr};
+  }
+
+  /// Here a run is all rays of as many emitters as fit.
+  template <class Tally>
+  void shoot_singly(const CastScene& scene, const Volley& volley, const Tally& tally,
+                    const VolleyProgress& progress) const {
+    const auto run = cast_run_for<VolleyJob>(instructions_);
+    const auto height = static_cast<std::uint32_t>(kMaxRun / volley.rays);
+    const auto run_from = [&](const Index<1>& item) {
+      const std::uint64_t emitters = min<std::uint64_t>(height, volley.emitters - item[0]);
+      std::array<Side, kMaxRun> hits;
+      run(scene, {{{volley, item[0] * volley.rays}}, hits.data()}, 0, emitters * volley.rays);
+      for (std::uint64_t i = 0; i < emitters; ++i) {
+        const Side emitter = volley.emitter(item[0] + i);
+        if (emitter == kNoSide) continue;
+        tally_run(tally, emitter, {item[0] + i, 0}, {&hits[i * volley.rays], volley.rays});
+      }
+    };
+    trace<1>({volley.emitters}, {height}, run_from, progress);
+  }
+
   InstructionSet instructions_;
+  WideTree* wide_tree_;
 };
 
 }  // namespace rayface

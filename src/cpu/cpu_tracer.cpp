@@ -25,10 +25,11 @@ class CpuTracer final : public Tracer {
   void replace(const TriangulatedMesh& input, const SceneOptions& options) override {
     HostExecutor executor;
     scene_ = prepare(executor, input, options);
+    wide_tree_.emplace();
   }
 
   void lend_shooter(const std::function<void(AnyShooter)>& use) const override {
-    CpuShooter shooter(instructions_);
+    CpuShooter shooter(instructions_, &*wide_tree_);
     use(&shooter);
   }
 
@@ -36,6 +37,7 @@ class CpuTracer final : public Tracer {
   unsigned threads_;
   InstructionSet instructions_ = instruction_sets().front();
   PreparedScene scene_;
+  mutable std::optional<WideTree> wide_tree_;
 };
 
 }  // namespace

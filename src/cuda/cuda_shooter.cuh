@@ -18,6 +18,11 @@ class CudaShooter : public CudaExecutor {
   void shoot(const Volley& volley, Method method, const Tally& tally,
              const VolleyProgress& progress);
 
+  /// Defined in cast/cuda_cast.cu, beside the jobs that it is given.
+  template <class Job>
+  void run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+               const VolleyProgress& progress);
+
   /// Covers a domain with short launches of a kernel that traces a ray in each thread.
   /// `enqueue(Launch)` makes each launch, and `ray_cost` is as `relative_ray_cost` gives it.
   template <int Rank, class... Parameters, class Enqueue>

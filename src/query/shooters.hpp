@@ -2,6 +2,7 @@
 // it, compiled for the CPU in a .cpp file and for the GPU in a .cu file. Both offer:
 //
 //   shoot(volley, method, tally, progress)     traces the faces' own rays to their first hits
+//   run_job(view, method, n, job, progress)    does a job (kernels/cast/jobs.hpp) for n rays
 //   launch_stats()                             of all that it has traced
 #pragma once
 

@@ -1,8 +1,6 @@
 // A scene made ready for rays, in one executor's memory.
 #pragma once
 
-#include <memory>
-#include <mutex>
 #include <span>
 #include <vector>
 
@@ -57,19 +55,10 @@ struct FaceBuffers {
   }
 };
 
-struct WideNode;
-
-/// The tree with more children to a node, which the CPU makes when it first traces single rays.
-struct WideTree {
-  std::once_flag made;
-  Buffer<WideNode> nodes;
-};
-
 struct PreparedScene {
   Frame frame{};
   FaceBuffers faces;
   TreeBuffers tree;
-  std::unique_ptr<WideTree> wide_tree = std::make_unique<WideTree>();
   /// The faces by position. Tracing them in this order keeps the nodes in use in the cache.
   Buffer<std::uint32_t> order;
   /// On the host, in the mesh's own unit.

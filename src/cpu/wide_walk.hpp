@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "cast/wide_tree.hpp"
 #include "cpu/packet.hpp"
+#include "cpu/wide_tree.hpp"
 #include "kernels/trace/box_test.hpp"
 
 namespace rayface::HWY_NAMESPACE {

@@ -2,7 +2,10 @@
 // lanes idle, so here the lanes hold the children of a node.
 #pragma once
 
-#include "kernels/geometry/scene_view.hpp"
+#include <mutex>
+
+#include "exec/buffer.hpp"
+#include "kernels/geometry/tree.hpp"
 
 namespace rayface {
 
@@ -14,9 +17,15 @@ struct alignas(64) WideNode {
   Array<Link, kWideChildren> links;
 };
 
-struct PreparedScene;
+/// The wide copy of one tree. Any thread may use it.
+class WideTree {
+ public:
+  /// The nodes, with the root first, or null if there are none. The first call makes them.
+  [[nodiscard]] const WideNode* nodes(const Tree& tree);
 
-/// The nodes, with the root first, or null if there are none. The first call makes them.
-[[nodiscard]] const WideNode* wide_nodes(const PreparedScene& scene);
+ private:
+  std::once_flag made_;
+  Buffer<WideNode> nodes_;
+};
 
 }  // namespace rayface

@@ -1,7 +1,7 @@
 // Casts rays that run side by side, a packet at a time through the binary tree.
 #pragma once
 
-#include "cast/ray_packet.hpp"
+#include "cpu/ray_packet.hpp"
 
 namespace rayface::HWY_NAMESPACE {
 

@@ -1,4 +1,4 @@
-#include "cast/wide_tree.hpp"
+#include "cpu/wide_tree.hpp"
 
 #include <tbb/task_arena.h>
 
@@ -6,8 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "exec/host_executor.hpp"
-#include "scene/prepared.hpp"
+#include "exec/host_pages.hpp"
 
 namespace rayface {
 namespace {
@@ -67,14 +66,11 @@ Buffer<WideNode> widen(const Tree& tree) {
 
 }  // namespace
 
-const WideNode* wide_nodes(const PreparedScene& scene) {
-  if (!is_inner(scene.tree.root.link)) return nullptr;
-  WideTree& wide = *scene.wide_tree;
+const WideNode* WideTree::nodes(const Tree& tree) {
+  if (!is_inner(tree.root.link)) return nullptr;
   // Isolated, or a thread that waits for its loop could take up a query that waits for the tree.
-  std::call_once(wide.made, [&] {
-    tbb::this_task_arena::isolate([&] { wide.nodes = widen(scene.tree.view()); });
-  });
-  return wide.nodes.data();
+  std::call_once(made_, [&] { tbb::this_task_arena::isolate([&] { nodes_ = widen(tree); }); });
+  return nodes_.data();
 }
 
 }  // namespace rayface

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cast/ray_packet.hpp"
+#include "cpu/ray_packet.hpp"
 
 namespace rayface::HWY_NAMESPACE {
 

@@ -1,12 +1,13 @@
-#include "cast/cast_run.hpp"
+#include "cpu/cast_run.hpp"
 
 #include "cpu/packet.hpp"
 #include "kernels/cast/emitted_rays.hpp"
 #include "kernels/cast/jobs.hpp"
+#include "kernels/cast/volley_job.hpp"
 
 #if HWY_TARGET == HWY_AVX2
-#include "cast/abreast.hpp"
-#include "cast/relay.hpp"
+#include "cpu/abreast.hpp"
+#include "cpu/relay.hpp"
 #endif
 
 namespace rayface {
@@ -38,6 +39,7 @@ using CastRun = void(const CastScene&, const Job&, std::uint64_t, std::uint64_t)
 
 constexpr InstructionSet kSet = InstructionSet::RAYFACE_INSTRUCTIONS;
 template CastRun<FirstHitJob> cast_run<kSet>;
+template CastRun<VolleyJob> cast_run<kSet>;
 template CastRun<AnyHitJob> cast_run<kSet>;
 template CastRun<AllHitsJob<GivenRays>> cast_run<kSet>;
 template CastRun<AllHitsJob<EmittedRays>> cast_run<kSet>;

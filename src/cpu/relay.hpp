@@ -5,8 +5,8 @@
 
 #include <utility>
 
-#include "cast/start_line.hpp"
-#include "cast/wide_walk.hpp"
+#include "cpu/start_line.hpp"
+#include "cpu/wide_walk.hpp"
 
 namespace rayface::HWY_NAMESPACE {
 
