@@ -11,6 +11,8 @@ target_link_libraries(rayface_tests PRIVATE rayface rayface_internals GTest::gmo
 gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
+add_test(NAME Layers.IncludeOneAnotherOneWay COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
+
 add_subdirectory(support)
 add_subdirectory(log)
 add_subdirectory(read)

@@ -4,6 +4,7 @@
 
 #include "cuda/card_scope.hpp"
 #include "cuda/cuda_shooter.cuh"
+#include "cuda/team.cuh"
 #include "rayface/error.hpp"
 #include "scene/prepare.hpp"
 #include "scene/tracer.hpp"

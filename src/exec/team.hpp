@@ -1,14 +1,13 @@
 // A series of small steps costs a GPU more in launches and waits than in work. A *team* runs such a
 // series in one launch: it is one block of threads on a GPU, and one thread on the host.
-// `run_as_team(executor, name, job)` calls `job()` in each thread of one.
+// `run_as_team(executor, name, job)` calls `job()` in each thread of one; cuda/team.cuh has the
+// card's.
 #pragma once
 
 #include "exec/host_executor.hpp"
 
 #ifdef __CUDACC__
 #include <cub/block/block_scan.cuh>
-
-#include "cuda/cuda_executor.cuh"
 #endif
 
 namespace rayface {
@@ -51,18 +50,5 @@ template <class Job>
 void run_as_team(HostExecutor& /*executor*/, const char* /*name*/, const Job& job) {
   job();
 }
-
-#ifdef __CUDACC__
-template <class Job>
-__global__ void __launch_bounds__(Team::kThreads) team_kernel(Window<1> /*window*/, const Job job) {
-  job();
-}
-
-template <class Job>
-void run_as_team(CudaExecutor& executor, const char* name, const Job& job) {
-  const Kernel kernel{name, team_kernel<Job>};
-  executor.launch(kernel, *executor.plan(kernel, {Team::kThreads}, {Team::kThreads}).next({}), job);
-}
-#endif
 
 }  // namespace rayface

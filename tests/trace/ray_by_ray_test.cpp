@@ -120,6 +120,20 @@ TEST_P(RayByRay, TreeAndBruteForceAgree) {
   }
 }
 
+TEST_P(RayByRay, TreeAndBruteForceAgreeOnFewRays) {
+  std::vector<Mesh> meshes = contested_meshes();
+  Shape pile = unit_room();
+  for (int layer = 0; layer < 20; ++layer) pile += square(0.5, 0.5).moved({0.5, 0.5, 0});
+  meshes.emplace_back(pile + face_through({{0, 0, 0}, {1, 1, 1}, {0.5, 0.5, 0.5}}));
+  for (const Mesh& mesh : meshes) {
+    for (const std::uint64_t rays : {1, 7, 24}) {
+      const CountOptions options{.rays = rays, .two_sided = true};
+      EXPECT_TRUE(
+          same_hits({prepare(mesh), options}, {prepare(mesh, {.method = Method::brute}), options}));
+    }
+  }
+}
+
 TEST_P(RayByRay, TreeAndBruteForceAgreeInTheFurnishedRoom) {
   const Mesh room = sample_scene("room");
   EXPECT_TRUE(same_hits({prepare(room), {.rays = 64}},

@@ -2,8 +2,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "count/count_hits.hpp"
 #include "cpu/cpu_shooter.hpp"
-#include "query/count_hits.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 

@@ -1,5 +1,5 @@
+#include "count/count_hits.hpp"
 #include "cuda/cuda_shooter.cuh"
-#include "query/count_hits.hpp"
 
 namespace rayface {
 
