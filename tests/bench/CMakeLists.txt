@@ -8,3 +8,7 @@ add_test(NAME Bench.DrawsItsChart
   COMMAND ${PROJECT_SOURCE_DIR}/tools/bench/chart.py figures.json chart.svg)
 set_tests_properties(Bench.DrawsItsChart PROPERTIES
   FIXTURES_REQUIRED bench_figures ENVIRONMENT_MODIFICATION PATH=path_list_prepend:/usr/bin)
+
+add_test(NAME Bench.SurveysEveryCommand
+  COMMAND ${RAYFACE_TEST_PYTHON} -B ${PROJECT_SOURCE_DIR}/tools/bench/survey.py --faces 100
+    --program $<TARGET_FILE:rayface_cli>)

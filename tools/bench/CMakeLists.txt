@@ -20,7 +20,7 @@ set_source_files_properties(options.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O
 add_executable(rayface_calls calls.cpp)
 set_target_properties(rayface_calls PROPERTIES
   OUTPUT_NAME rayface-calls RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(rayface_calls PRIVATE rayface::rayface)
+target_link_libraries(rayface_calls PRIVATE rayface::rayface spdlog::spdlog)
 
 if(embree_FOUND)
   target_sources(rayface_bench PRIVATE embree/compare.cpp embree/embree_scene.cpp)

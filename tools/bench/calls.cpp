@@ -1,14 +1,14 @@
 // Times the calls of python_calls.py from C++. For each line `NAME RAYS REPEATS` on standard input,
 // it answers with a line of the seconds that each repeat took.
-#include <chrono>
+#include <spdlog/stopwatch.h>
+
 #include <functional>
 #include <iostream>
 #include <map>
 #include <string>
+#include <tuple>
 
-#include "rayface/cast_files.hpp"
-#include "rayface/count.hpp"
-#include "rayface/view_factors.hpp"
+#include "rayface/rayface.hpp"
 
 int main(int argc, char** argv) try {
   using namespace rayface;
@@ -16,16 +16,24 @@ int main(int argc, char** argv) try {
   const Scene scene(read_mesh(argv[1]));
   const RayFile file = read_rays(argv[2]);
 
-  const auto cast_some = [&](std::size_t size) {
+  const auto some = [&](std::size_t size) {
     Rays rays = file.rays;
     rays.origins.count = rays.directions.count = size;
-    return cast(scene, rays).launch_stats;
+    return rays;
   };
-  const std::map<std::string, std::function<LaunchStats(std::size_t)>> calls{
-      {"count", [&](std::size_t rays) { return count(scene, {.rays = rays}).launch_stats; }},
-      {"view_factors",
-       [&](std::size_t rays) { return view_factors(scene, {.rays = rays}).report.launch_stats; }},
-      {"cast", cast_some}};
+  const std::vector<SunDirection> noon{{{0, 0, 1}}};
+  using Size = std::size_t;
+  const std::map<std::string, std::function<void(Size)>> calls{
+      {"count", [&](Size rays) { std::ignore = count(scene, {.rays = rays}); }},
+      {"view_factors", [&](Size rays) { std::ignore = view_factors(scene, {.rays = rays}); }},
+      {"radiosity",
+       [&](Size rays) {
+         std::ignore = radiosity(scene, {.sky = {1, 1, 1}, .exchange = {.rays = rays}});
+       }},
+      {"sun", [&](Size rays) { std::ignore = sun(scene, noon, {Up::z}, {.rays = rays}); }},
+      {"check", [&](Size /*rays*/) { std::ignore = check(scene); }},
+      {"cast", [&](Size rays) { std::ignore = cast(scene, some(rays)); }},
+      {"cast_all", [&](Size rays) { std::ignore = cast_all(scene, some(rays)); }}};
 
   std::string name;
   std::size_t rays = 0;
@@ -33,10 +41,9 @@ int main(int argc, char** argv) try {
   while (std::cin >> name >> rays >> repeats) {
     const auto& call = calls.at(name);
     for (std::size_t i = 0; i < repeats; ++i) {
-      const auto start = std::chrono::steady_clock::now();
+      const spdlog::stopwatch watch;
       call(rays);
-      const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-      std::cout << seconds.count() << ' ';
+      std::cout << watch.elapsed().count() << ' ';
     }
     std::cout << std::endl;
   }

@@ -16,9 +16,12 @@ JOBS = [
     ("count", 1),
     ("count", 625),
     ("view_factors", 100),
+    ("radiosity", 100),
+    ("sun", 16),
+    ("check", 0),
     ("cast", 1),
-    ("cast", 1000),
     ("cast", 1_000_000),
+    ("cast_all", 100_000),
 ]
 TURNS = 10
 
@@ -26,11 +29,17 @@ TURNS = 10
 def python_call(
     scene: rayface.Scene, rays: np.ndarray, name: str, size: int
 ) -> Callable[[], object]:
-    if name == "cast":
-        origins, directions = rays[:size, :3], rays[:size, 3:]
-        return lambda: rayface.cast(scene, origins, directions)
-    query = getattr(rayface, name)
-    return lambda: query(scene, rays=size)
+    some = rays[:size, :3], rays[:size, 3:]
+    calls: dict[str, Callable[[], object]] = {
+        "count": lambda: rayface.count(scene, rays=size),
+        "view_factors": lambda: rayface.view_factors(scene, rays=size),
+        "radiosity": lambda: rayface.radiosity(scene, sky=[1, 1, 1], rays=size),
+        "sun": lambda: rayface.sun(scene, [[0, 0, 1]], rayface.Compass("z"), rays=size),
+        "check": lambda: rayface.check(scene),
+        "cast": lambda: rayface.cast(scene, *some),
+        "cast_all": lambda: rayface.cast_all(scene, *some),
+    }
+    return calls[name]
 
 
 def compare(program: subprocess.Popen[str], job: str, call: Callable[[], object]) -> str:

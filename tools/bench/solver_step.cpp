@@ -2,9 +2,9 @@
 #include <cuda_runtime_api.h>
 #include <cusparse.h>
 #include <fmt/core.h>
+#include <spdlog/stopwatch.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdlib>
 
 #include "cuda/runtime.hpp"
@@ -21,19 +21,19 @@ constexpr int kSteps = 20;
 /// Tells the median of the milliseconds between its ticks.
 class Ticker {
  public:
-  void tick() { ticks_.push_back(std::chrono::steady_clock::now()); }
+  void tick() {
+    laps_.push_back(1e3 * watch_.elapsed().count());
+    watch_.reset();
+  }
 
-  [[nodiscard]] double median() const {
-    std::vector<double> laps;
-    for (std::size_t i = 1; i < ticks_.size(); ++i) {
-      laps.push_back(std::chrono::duration<double, std::milli>(ticks_[i] - ticks_[i - 1]).count());
-    }
-    std::ranges::sort(laps);
-    return laps[laps.size() / 2];
+  [[nodiscard]] double median() {
+    std::ranges::sort(laps_);
+    return laps_[laps_.size() / 2];
   }
 
  private:
-  std::vector<std::chrono::steady_clock::time_point> ticks_;
+  spdlog::stopwatch watch_;
+  std::vector<double> laps_;
 };
 
 double time_solver_step(const Scene& scene, const ViewFactors& matrix) {

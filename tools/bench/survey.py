@@ -86,7 +86,7 @@ def row(job: str, result: Run, floors: dict[str, float]) -> str:
     others = ", ".join(
         f"{phase} {1e3 * seconds:.1f}"
         for phase, seconds in result.seconds.items()
-        if phase not in [*PHASES, "total"] and seconds > 0
+        if phase not in [*PHASES, "total"] and seconds > 1e-4
     )
     sizes = [f"{result.rays / 1e6:.3g}", f"{result.bytes_written / 1e6:.3g}"]
     return f"| {' | '.join([job, *sizes, *cells, others])} | {1e3 * result.process_seconds:.0f} |"
@@ -106,7 +106,8 @@ def survey(program: Path, folder: Path, backend: str, only: str) -> None:
         floors = {
             "load": (folder / "depot.obj").stat().st_size / read_rate,
             "trace": result.rays / ray_rate,
-            "write": result.bytes_written / write_rate,
+            # A small table or a picture is work on the faces, which its bytes do not measure.
+            "write": 0 if "png" in job or "object" in job else result.bytes_written / write_rate,
         }
         print(row(job.replace(SUN, "sun").replace(" depot.obj", ""), result, floors), flush=True)
 
