@@ -118,7 +118,7 @@ Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutawa
   for (std::size_t i = 0; i < poses.size(); ++i) {
     const bool from_front = dot(poses[i].gaze, judge.axes.north) > 0.5;
     // Of a detailed wall, a cutaway leaves mouldings that hang in the air.
-    const double debris = std::clamp(verdicts[i].detail - 1.5, 0.2, 1.0);
+    const double debris = std::clamp(verdicts[i].detail - 1.5, 0.2, 1.6);
     const double cost = (cutaway ? kCutawayCost * debris : 0) + (from_front ? 0 : kOtherSideCost);
     const double score = verdicts[i].information + 0.7 * std::log(verdicts[i].fill) - cost;
     if (score > best.score) best = {poses[i], score, cutaway};

@@ -94,9 +94,11 @@ struct Sheet::State {
           std::min(kPartsAtOnce, parts.size() - first));
       for_each_part(pieces.size(), [&](std::size_t i) {
         try {
-          append_numbers(parts[first + i], columns, "", pieces[i].emplace());
+          std::vector<double> piece;  // Not in place, where neighbours would share a cache line.
+          append_numbers(parts[first + i], columns, "", piece);
+          pieces[i] = std::move(piece);
         } catch (const Fault&) {
-          pieces[i].reset();
+          pieces[i] = std::nullopt;
         }
       });
       for (std::size_t i = 0; i < pieces.size(); ++i) {
