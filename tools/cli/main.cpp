@@ -34,6 +34,7 @@ void run_command(Ranks& ranks, int argc, const char* const* argv) {
                             thermal_command(), sun_command(),         cast_command(),
                             check_command(),   devices_command()};
   std::vector<Subcommand> syntax;
+  syntax.reserve(commands.size());
   for (const auto& command : commands) {
     syntax.push_back({command->usage(), std::bind_front(&Command::add_options, command.get())});
   }
