@@ -12,7 +12,7 @@ add_executable(rayface_bench
 set_target_properties(rayface_bench PROPERTIES
   OUTPUT_NAME rayface-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(rayface_bench PRIVATE
-  rayface_shapes CLI11::CLI11 nlohmann_json::nlohmann_json Threads::Threads)
+  rayface_shapes CLI11::CLI11 nlohmann_json::nlohmann_json spdlog::spdlog Threads::Threads)
 # Optimising CLI11 and the JSON library would only slow the build down.
 set_source_files_properties(options.cpp report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
@@ -33,7 +33,7 @@ endif()
 add_executable(rayface_bench_cast cast_main.cpp)
 set_target_properties(rayface_bench_cast PROPERTIES
   OUTPUT_NAME rayface-bench-cast RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-target_link_libraries(rayface_bench_cast PRIVATE rayface_shapes)
+target_link_libraries(rayface_bench_cast PRIVATE rayface_shapes spdlog::spdlog)
 
 # Only this benchmark needs cuSPARSE, whose preprocessing came with CUDA 12.4.
 if(TARGET CUDA::cusparse AND CUDAToolkit_VERSION VERSION_GREATER_EQUAL 12.4)

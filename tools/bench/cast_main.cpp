@@ -10,7 +10,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/console/stopwatch.hpp"
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "kernels/math/box.hpp"
 #include "rayface/cast.hpp"
 #include "rayface/count.hpp"
@@ -45,9 +46,9 @@ template <class Query>
 double best_seconds(int repeats, Query query) {
   double best = kInfinity;
   for (int i = 0; i < repeats; ++i) {
-    const cli::Stopwatch watch;
+    const spdlog::stopwatch watch;
     static_cast<void>(query());
-    best = std::min(best, watch.seconds());
+    best = std::min(best, watch.elapsed().count());
   }
   return best;
 }

@@ -5,20 +5,21 @@
 #include <tuple>
 #include <utility>
 
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "bench/memory_watch.hpp"
-#include "cli/console/stopwatch.hpp"
 
 namespace rayface::bench {
 namespace {
 
 Measurement run_once(const std::filesystem::path& path, const SceneOptions& options) {
-  const cli::Stopwatch watch;
+  const spdlog::stopwatch watch;
   Mesh mesh = read_mesh(path, {.threads = options.threads});
-  const double loaded = watch.seconds();
+  const double loaded = watch.elapsed().count();
   const Scene scene(std::move(mesh), options);
-  const double prepared = watch.seconds();
+  const double prepared = watch.elapsed().count();
   Counts counts = count(scene, {.rays = options.expected_rays});
-  const double traced = watch.seconds();
+  const double traced = watch.elapsed().count();
   return {{.device = scene.device_name(),
            .rays_per_face = options.expected_rays,
            .rays = total(counts.rays),

@@ -6,8 +6,9 @@
 #include <span>
 #include <vector>
 
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "bench/generated.hpp"
-#include "cli/console/stopwatch.hpp"
 #include "rayface/count.hpp"
 
 namespace rayface::bench {
@@ -32,11 +33,11 @@ std::string time_moves(const std::filesystem::path& path, const Options& options
     for (Point& vertex : std::span(vertices).last(vertices.size() / 10)) {
       vertex[0] += (most[0] - least[0]) / 100 / options.moves;
     }
-    const cli::Stopwatch watch;
+    const spdlog::stopwatch watch;
     scene.move_vertices(vertices);
-    moves.push_back(watch.seconds());
+    moves.push_back(watch.elapsed().count());
     static_cast<void>(count(scene, {.rays = rays}));
-    counts.push_back(watch.seconds() - moves.back());
+    counts.push_back(watch.elapsed().count() - moves.back());
   }
   return fmt::format("{}, {} faces on {}: {:.2f} ms a move, {:.2f} ms a count of {} rays a face",
                      path.stem().string(), scene.mesh().face_count(), scene.device_name(),

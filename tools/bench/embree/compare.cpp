@@ -7,8 +7,9 @@
 #include <limits>
 #include <vector>
 
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "bench/embree/audit.hpp"
-#include "cli/console/stopwatch.hpp"
 #include "exec/threads.hpp"
 #include "kernels/emit/emit.hpp"
 #include "sampling/sample_table.hpp"
@@ -76,9 +77,9 @@ void time_batch(const EmbreeScene& embree, std::span<const PlainRay> rays, int r
   double fastest = std::numeric_limits<double>::infinity();
   std::uint64_t hits = 0;
   for (int repeat = 0; repeat < repeats; ++repeat) {
-    const cli::Stopwatch watch;
+    const spdlog::stopwatch watch;
     hits = count_hits_in_parallel(embree, rays, timing.mode);
-    fastest = std::min(fastest, watch.seconds());
+    fastest = std::min(fastest, watch.elapsed().count());
   }
   timing.seconds += fastest;
   timing.hits += hits;

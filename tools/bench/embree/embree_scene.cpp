@@ -9,7 +9,8 @@
 #include <algorithm>
 #include <array>
 
-#include "cli/console/stopwatch.hpp"
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "rayface/error.hpp"
 
 namespace rayface::bench {
@@ -89,7 +90,7 @@ EmbreeScene::EmbreeScene(std::span<const Vec3f> vertices, std::span<const std::u
     : device_(rtcNewDevice(("threads=" + std::to_string(threads)).c_str()), rtcReleaseDevice),
       scene_(nullptr, rtcReleaseScene) {
   check();
-  const cli::Stopwatch watch;
+  const spdlog::stopwatch watch;
   scene_.reset(rtcNewScene(device_.get()));
   rtcSetSceneFlags(scene_.get(), RTC_SCENE_FLAG_ROBUST);
   rtcSetSceneBuildQuality(scene_.get(), RTC_BUILD_QUALITY_HIGH);
@@ -100,7 +101,7 @@ EmbreeScene::EmbreeScene(std::span<const Vec3f> vertices, std::span<const std::u
   rtcAttachGeometry(scene_.get(), geometry);
   rtcReleaseGeometry(geometry);
   rtcCommitScene(scene_.get());
-  build_seconds_ = watch.seconds();
+  build_seconds_ = watch.elapsed().count();
   check();
 }
 

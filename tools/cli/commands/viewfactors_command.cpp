@@ -96,10 +96,10 @@ class ViewFactorsCommand : public Command {
     }
     outcome.matrix = stream_view_factors(scene, options, [&](ViewFactors batch) {
       if (outcome.batch) {
-        const Stopwatch stopwatch;
+        const spdlog::stopwatch stopwatch;
         outputs.append(unwritten_rows(scene, outcome));
         outcome.begun = true;
-        outcome.write_seconds += stopwatch.seconds();
+        outcome.write_seconds += stopwatch.elapsed().count();
       }
       outcome.entries += batch.factors.size();
       outcome.batch = std::move(batch);

@@ -42,7 +42,7 @@ ProgressBar::~ProgressBar() {
 }
 
 void ProgressBar::update(std::uint64_t done, std::uint64_t total) const {
-  const double elapsed = stopwatch_.seconds();
+  const double elapsed = stopwatch_.elapsed().count();
   if (!wanted_ || done == 0 || elapsed < kSecondsBeforeShown) return;
   const double share = static_cast<double>(done) / static_cast<double>(total);
   const double seconds_left = std::ceil(elapsed / share - elapsed);

@@ -2,7 +2,8 @@
 
 #include <cstdint>
 
-#include "console/stopwatch.hpp"
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 
 namespace rayface::cli {
 
@@ -23,7 +24,7 @@ class ProgressBar {
 
  private:
   bool wanted_;
-  Stopwatch stopwatch_;
+  spdlog::stopwatch stopwatch_;
 };
 
 }  // namespace rayface::cli

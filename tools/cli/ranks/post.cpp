@@ -7,7 +7,8 @@
 #include <string>
 #include <thread>
 
-#include "console/stopwatch.hpp"
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "rayface/error.hpp"
 
 namespace rayface::cli {
@@ -53,11 +54,11 @@ void Post::report_and_wait(const Failure& failure) {
 
 std::function<void()> Post::start_waiting() {
   // A piece that is under way needs both ranks awake. After that, sleep costs 1% of the wait.
-  return [this, waited = Stopwatch()] {
+  return [this, waited = spdlog::stopwatch()] {
     constexpr double kSecondsAwake = 0.005;
     constexpr double kLongestSleep = 0.005;
     check_others();
-    const double seconds = waited.seconds();
+    const double seconds = waited.elapsed().count();
     if (seconds < kSecondsAwake) return std::this_thread::yield();
     std::this_thread::sleep_for(
         std::chrono::duration<double>(std::min(seconds / 100, kLongestSleep)));

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "console/stopwatch.hpp"
+#include <spdlog/stopwatch.h>
 #include "console/wording.hpp"
 #include "ranks/launcher.hpp"
 #include "ranks/messages.hpp"
@@ -116,9 +116,9 @@ Scene Ranks::prepare(Mesh mesh, SceneOptions options, bool pinned) {
 
 template <class Query>
 auto Ranks::timed(const Query& query) {
-  const Stopwatch stopwatch;
+  const spdlog::stopwatch stopwatch;
   auto part = query();
-  seconds_traced_ += stopwatch.seconds();
+  seconds_traced_ += stopwatch.elapsed().count();
   return part;
 }
 

@@ -123,7 +123,7 @@ void Session::write(const std::function<Result()>& make_result) {
 }
 
 void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
-  const double total_seconds = since_start_.seconds();
+  const double total_seconds = since_start_.elapsed().count();
   const double trace_seconds = stats_.phases[trace_phase_].seconds;
   stats_.rays = rays;
   stats_.launch_stats = launch_stats;
@@ -143,9 +143,9 @@ void Session::report(std::uint64_t rays, const LaunchStats& launch_stats) {
 }
 
 void Session::timed(const std::string& phase, const std::function<void()>& step) {
-  const Stopwatch stopwatch;
+  const spdlog::stopwatch stopwatch;
   step();
-  const double seconds = stopwatch.seconds();
+  const double seconds = stopwatch.elapsed().count();
   add_seconds(phase, seconds);
   spdlog::debug("{}: {}", phase, duration(seconds));
 }

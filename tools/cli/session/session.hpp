@@ -7,7 +7,8 @@
 #include <optional>
 #include <string>
 
-#include "console/stopwatch.hpp"
+#include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
+#include <spdlog/stopwatch.h>
 #include "ranks/ranks.hpp"
 #include "rayface/devices.hpp"
 #include "rayface/write.hpp"
@@ -49,7 +50,7 @@ class Session {
  private:
   void add_seconds(const std::string& phase, double seconds);
 
-  Stopwatch since_start_;
+  spdlog::stopwatch since_start_;
   const CommonOptions* options_;
   Ranks* ranks_;
   /// Holds `--threads` over the calls that take no number of their own.
