@@ -1,14 +1,18 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <numeric>
+#include <optional>
 #include <string_view>
 #include <system_error>
 
 #include "check/findings.hpp"
 #include "check/turn_round.hpp"
+#include "exec/threads.hpp"
 #include "rayface/check.hpp"
 #include "read/fault.hpp"
 #include "read/libraries.hpp"
+#include "read/parts.hpp"
 #include "read/records.hpp"
 #include "read/source.hpp"
 #include "read/text.hpp"
@@ -78,40 +82,62 @@ std::string moved_record(const read::Record& record, const fs::path& from, const
   return fmt::format("mtllib {}", fmt::join(names, " "));
 }
 
-/// Copies a text, with some of its records replaced.
-class Editor {
- public:
-  Editor(std::string_view text, OutputFile& file) : uncopied_(text), file_(&file) {}
-
-  /// Replaces the reader's record, or for an empty text drops it with its line end.
-  void replace(const read::RecordReader& reader, std::string_view text) {
+/// A text with its records replaced by `replacement(record)`, where that has a value. An empty one
+/// drops the record with its line end.
+template <class Replacement>
+std::string edited(std::string_view text, Replacement replacement) {
+  std::string copy;
+  copy.reserve(text.size());
+  std::string_view uncopied = text;
+  for (read::RecordReader reader(text); reader.advance();) {
+    const std::optional<std::string> instead = replacement(reader.record());
+    if (!instead) continue;
     const std::string_view record(reader.record().position, reader.unread().data());
-    copy({uncopied_.data(), record.data()});
-    copy(text);
-    if (!text.empty()) copy(record.substr(record.find_last_not_of("\r\n") + 1));
-    uncopied_ = reader.unread();
+    copy.append(uncopied.data(), record.data()).append(*instead);
+    if (!instead->empty()) copy += record.substr(record.find_last_not_of("\r\n") + 1);
+    uncopied = reader.unread();
   }
+  return copy += uncopied;
+}
 
-  void finish() {
-    file_->write(pending_);
-    file_->write(uncopied_);
-  }
-
- private:
-  void copy(std::string_view text) {
-    constexpr std::size_t kWriteBytes = 1 << 20;
-    if (pending_.size() + text.size() > kWriteBytes) {
-      file_->write(std::exchange(pending_, {}));
-      file_->write(text);
-    } else {
-      pending_ += text;
+/// The number of each part's first face, followed by the number of faces.
+std::vector<std::size_t> first_faces(std::span<const std::string_view> parts) {
+  std::vector<std::size_t> faces(parts.size() + 1);
+  read::for_each_part(parts.size(), [&](std::size_t part) {
+    std::size_t count = 0;
+    for (read::RecordReader reader(parts[part]); reader.advance();) {
+      if (reader.record().keyword == "f") ++count;
     }
-  }
+    faces[part + 1] = count;
+  });
+  std::partial_sum(faces.begin(), faces.end(), faces.begin());
+  return faces;
+}
 
-  std::string_view uncopied_;
-  OutputFile* file_;
-  std::string pending_;
-};
+/// The parts of the mended copy of an OBJ text that lies in `from`.
+std::vector<std::string> fixed_parts(const read::Text& text, std::span<const Remedy> remedies,
+                                     const fs::path& from, const fs::path& folder) {
+  const auto parts = read::split_between_records(text.view(), read::kPartBytes);
+  const std::vector<std::size_t> faces = first_faces(parts);
+  if (faces.back() != remedies.size()) {
+    throw InputError(fmt::format("{}: the file has {} faces, but the scene has {}", text.name(),
+                                 faces.back(), remedies.size()));
+  }
+  std::error_code unknown;
+  const bool has_moved = !fs::equivalent(from / ".", folder / ".", unknown);
+  std::vector<std::string> copies(parts.size());
+  read::for_each_part(parts.size(), [&](std::size_t part) {
+    std::size_t face = faces[part];
+    copies[part] =
+        edited(parts[part], [&](const read::Record& record) -> std::optional<std::string> {
+          if (record.keyword == "mtllib" && has_moved) return moved_record(record, from, folder);
+          const Remedy remedy = record.keyword == "f" ? remedies[face++] : Remedy::keep;
+          if (remedy == Remedy::keep) return std::nullopt;
+          return remedy == Remedy::turn ? turned_record(record) : "";
+        });
+  });
+  return copies;
+}
 
 }  // namespace
 
@@ -143,27 +169,12 @@ void write_fixed_obj(const Scene& scene, const CheckReport& report, const fs::pa
   const std::vector<Remedy> remedies = remedies_for(scene, report);
   const read::Source bytes(source);
   const read::Text text(bytes.name(), bytes.bytes());
-  std::error_code unknown;
-  const bool has_moved = !fs::equivalent(source.parent_path() / ".", folder / ".", unknown);
-
-  Editor editor(text.view(), file);
-  std::size_t faces = 0;
   read::locating_faults(text, [&] {
-    for (read::RecordReader reader(text.view()); reader.advance();) {
-      const read::Record& record = reader.record();
-      if (record.keyword == "mtllib" && has_moved) {
-        editor.replace(reader, moved_record(record, source.parent_path(), folder));
-      }
-      if (record.keyword != "f" || ++faces > remedies.size()) continue;
-      if (remedies[faces - 1] == Remedy::turn) editor.replace(reader, turned_record(record));
-      if (remedies[faces - 1] == Remedy::drop) editor.replace(reader, "");
-    }
+    const std::vector<std::string> parts = with_threads(scene.options().threads, [&] {
+      return fixed_parts(text, remedies, source.parent_path(), folder);
+    });
+    for (const std::string& part : parts) file.write(part);
   });
-  if (faces != remedies.size()) {
-    throw InputError(fmt::format("{}: the file has {} faces, but the scene has {}", text.name(),
-                                 faces, remedies.size()));
-  }
-  editor.finish();
 }
 
 }  // namespace rayface

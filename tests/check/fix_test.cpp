@@ -46,6 +46,16 @@ TEST(Fix, ChangesOnlyTheFacesThatItMust) {
           "f 1/1 3/1 2/1\r\nf 1/1/1 2//1 \\\r\n -2/1 4// # why\r\nusemtl red\r\nl 1 2\r\nf 1 4 3");
 }
 
+TEST(Fix, FacesKeepTheirNumbersThroughALongFile) {
+  const ScratchFolder folder;
+  const std::string gap = "# " + std::string(200'000, '-') + "\n";
+  const auto between = [&](const std::string& faces) {
+    return kVertices + "f 1 2 3\n" + gap + faces + gap + "f 2 3 4\n";
+  };
+  folder.write("in.obj", between("f 1 3 4\n" + gap + "f 1 2 3\n"));
+  EXPECT_TRUE(fixed_text(folder, "out.obj") == between("f 1 4 3\n" + gap));
+}
+
 TEST(Fix, ACopyInAnotherFolderFindsTheLibraries) {
   const ScratchFolder folder;
   std::filesystem::create_directory(folder / "sub");
