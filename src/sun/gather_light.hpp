@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "exec/reserve.hpp"
 #include "exec/transfer.hpp"
 #include "sampling/sample_table.hpp"
 #include "scene/prepared.hpp"
@@ -36,8 +37,8 @@ class LightGatherer {
     const auto suns = upload(shooter_, job_.suns);
     const std::uint64_t width = job_.options.per_direction ? job_.directions : 0;
     const double full_cosine = FixedPoint(1, job_.rays).encode(1);
-    light.sunlit_by_direction.reserve(job_.rows() * width);
-    light.exposure_by_direction.reserve(job_.rows() * width);
+    reserve_paged_in(light.sunlit_by_direction, job_.rows() * width);
+    reserve_paged_in(light.exposure_by_direction, job_.rows() * width);
 
     const auto trace = [&](const Volley& volley, const VolleyProgress& progress) {
       const auto rows = zeros<SunSums>(shooter_, volley.emitters);
@@ -56,7 +57,7 @@ class LightGatherer {
   void gather_sky(Sunlight& light) {
     const auto sky = shooter_.share(std::span(&job_.sky, 1));
     SkyTally tally{nullptr, job_.up, job_.options.sky_patches ? sky.data() : nullptr, {}, {}};
-    light.sky_patches.reserve(job_.options.sky_patches ? job_.rows() * kSkyPatches : 0);
+    reserve_paged_in(light.sky_patches, job_.options.sky_patches ? job_.rows() * kSkyPatches : 0);
 
     const auto trace = [&](const Volley& volley, const VolleyProgress& progress) {
       const auto counts = zeros<std::uint64_t>(shooter_, volley.emitters * tally.bins());

@@ -6,16 +6,10 @@
 #include "rayface/sun.hpp"
 #include "sun/columns_of.hpp"
 #include "sun/directions.hpp"
+#include "table/tabulate.hpp"
 
 namespace rayface {
 namespace {
-
-template <class Make>
-auto tabulate(std::size_t count, Make make) {
-  std::vector<decltype(make(count))> values(count);
-  for (std::size_t i = 0; i < count; ++i) values[i] = make(i);
-  return values;
-}
 
 std::string iso_text(std::chrono::local_seconds time) {
   const auto day = std::chrono::floor<std::chrono::days>(time);
@@ -46,17 +40,13 @@ Table sun_table(const Scene& scene, const Sunlight& light, GroupBy by) {
 
 Table sun_path_table(std::span<const SunDirection> directions, const Compass& compass) {
   const auto column = [&](auto of_direction) {
-    return Values(
-        tabulate(directions.size(), [&](std::size_t i) { return of_direction(directions[i]); }));
-  };
-  const auto numbers = [&]<class T>(T /*type*/) {
-    return Values(tabulate(directions.size(), [](std::size_t i) { return static_cast<T>(i); }));
+    return tabulate(directions.size(), [&](std::size_t i) { return of_direction(directions[i]); });
   };
   Table table;
-  table.add("direction", numbers(std::int64_t{}));
+  table.add("direction", counting_to<std::int64_t>(directions.size()));
   if (std::ranges::any_of(directions, [](const auto& one) { return one.time.has_value(); })) {
     const auto time = [](const SunDirection& one) { return one.time ? iso_text(*one.time) : ""; };
-    table.add("time", Text{column(time), numbers(std::uint32_t{})});
+    table.add("time", one_name_a_row(column(time)));
   }
   table.add("azimuth", column([&](auto& one) { return compass.position(one.toward).azimuth; }));
   table.add("altitude", column([&](auto& one) { return compass.position(one.toward).altitude; }));
