@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "kernels/math/vec3.hpp"
+#include "polygon/area_vector.hpp"
 
 namespace rayface {
 namespace {
@@ -19,12 +19,11 @@ struct Shape {
 
   void add(const Mesh& mesh, std::span<const std::uint32_t> face) {
     const auto corner = [&](std::size_t i) { return bit_cast<Vec3d>(mesh.vertices[face[i]]); };
-    Vec3d vector{};
     for (std::size_t i = 0; i < face.size(); ++i) {
       low = lower(low, corner(i));
       high = upper(high, corner(i));
-      if (i > 1) vector = vector + cross(corner(i - 1) - corner(0), corner(i) - corner(0));
     }
+    const Vec3d vector = polygon::twice_area_vector(face.size(), corner);
     const double size = length(vector);
     area += size;
     opening = opening + vector;

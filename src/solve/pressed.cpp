@@ -50,10 +50,10 @@ class Prober {
 
   void add_probes(std::uint32_t face, const Vec3d& weights, std::vector<Probe>& probes) const {
     const Mesh& mesh = scene_.mesh();
-    const std::size_t first = mesh.face_starts[face] - std::size_t{2} * face;
-    for (std::size_t i = first; i < first + mesh.face(face).size() - 2; ++i) {
+    const std::span indices = triangles_of(mesh, face, std::span(corners_));
+    for (std::size_t first = 0; first < indices.size(); first += 3) {
       const auto corner = [&](std::size_t k) {
-        return frame_.to_frame(bit_cast<Vec3d>(mesh.vertices[corners_[3 * i + k]]));
+        return frame_.to_frame(bit_cast<Vec3d>(mesh.vertices[indices[first + k]]));
       };
       const Triangle<double> triangle{corner(0), corner(1), corner(2)};
       const Vec3d front = triangle.area_vector() * (scene_.options().flip ? -1.0 : 1.0);
