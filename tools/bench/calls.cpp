@@ -1,5 +1,6 @@
 // Times the calls of python_calls.py from C++. For each line `NAME RAYS REPEATS` on standard input,
 // it answers with a line of the seconds that each repeat took.
+#include <spdlog/common.h>  // For <chrono>, which the next lacks.
 #include <spdlog/stopwatch.h>
 
 #include <functional>
