@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "rayface/error.hpp"
 #include "read/npy_header.hpp"
+#include "table/tabulate.hpp"
 
 namespace rayface {
 
@@ -13,8 +16,7 @@ NpzArchive::NpzArchive(const std::filesystem::path& path)
 }
 
 Values<std::u32string> NpzArchive::strings(const std::string& array) const {
-  std::string room;
-  const Elements elements = find(array, "<U", room);
+  const Elements elements = find(array, "<U");
   return tabulate(elements.count, [&](std::size_t i) {
     std::u32string letters(elements.bytes_each / sizeof(char32_t), U'\0');
     std::memcpy(letters.data(), elements.first + i * elements.bytes_each,
@@ -31,21 +33,21 @@ void NpzArchive::require(bool is_sound, const std::string& array) const {
   if (!is_sound) fail(fmt::format("its array '{}' is damaged", array));
 }
 
-NpzArchive::Elements NpzArchive::find(const std::string& array, const std::string& type,
-                                      std::string& room) const {
+NpzArchive::Elements NpzArchive::find(const std::string& array, const std::string& type) const {
   if (!has(array)) fail(fmt::format("it is not a saved view-factor matrix: it has no '{}'", array));
-  const std::optional<std::string_view> member = zip_->read(array + ".npy", room);
+  const std::optional<Values<char>> member = zip_->read(array + ".npy");
   require(member.has_value(), array);
+  const std::string_view whole(member->view().data(), member->size());
   const read::NpyHeader header =
-      read::read_npy_header(fmt::format("{}: '{}'", source_.name(), array), *member);
-  require(header.shape.size() == 1, array);
+      read::read_npy_header(fmt::format("{}: '{}'", source_.name(), array), whole);
+  require(header.shape.size() == 1 && header.size % alignof(double) == 0, array);
   if (!header.type.starts_with(type)) {
     fail(fmt::format("its array '{}' is not of type {}", array, type));
   }
-  const std::string_view bytes = member->substr(header.size);
+  const std::string_view bytes = whole.substr(header.size);
   const std::size_t count = header.shape.front();
   require(count == 0 ? bytes.empty() : count <= bytes.size() && bytes.size() % count == 0, array);
-  return {bytes.data(), count, count == 0 ? 0 : bytes.size() / count};
+  return {*member, bytes.data(), count, count == 0 ? 0 : bytes.size() / count};
 }
 
 }  // namespace rayface

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstring>
 #include <filesystem>
 #include <optional>
 #include <string>
 
 #include "archive/zip_reader.hpp"
 #include "read/source.hpp"
-#include "table/tabulate.hpp"
 #include "write/npy.hpp"
 
 namespace rayface {
@@ -23,14 +21,10 @@ class NpzArchive {
   /// `Stored` is the type in the file, which has the same bits for valid values.
   template <class Number, class Stored = Number>
   [[nodiscard]] Values<Number> numbers(const std::string& array) const {
-    std::string room;
-    const Elements elements = find(array, npy_type<Stored>(), room);
+    const Elements elements = find(array, npy_type<Stored>());
     require(elements.count == 0 || elements.bytes_each == sizeof(Number), array);
-    return tabulate(elements.count, [&](std::size_t i) {
-      Number number;
-      std::memcpy(&number, elements.first + i * sizeof number, sizeof number);
-      return number;
-    });
+    return Values<Number>::share({reinterpret_cast<const Number*>(elements.first), elements.count},
+                                 std::make_shared<Values<char>>(elements.member));
   }
 
   [[nodiscard]] Values<std::u32string> strings(const std::string& array) const;
@@ -39,12 +33,13 @@ class NpzArchive {
 
  private:
   struct Elements {
+    Values<char> member;
     const char* first;
     std::size_t count, bytes_each;
   };
 
-  /// The array's type must start with `type`. Its elements lie in the file or in `room`.
-  Elements find(const std::string& array, const std::string& type, std::string& room) const;
+  /// The array's type must start with `type`.
+  [[nodiscard]] Elements find(const std::string& array, const std::string& type) const;
   void require(bool is_sound, const std::string& array) const;
 
   read::Source source_;

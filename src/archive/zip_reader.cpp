@@ -1,118 +1,59 @@
 #include "archive/zip_reader.hpp"
 
-#include <cstring>
-#include <stdexcept>
-#include <utility>
+#include <zip.h>
 
-#include "write/deflate.hpp"
-#include "write/zip_records.hpp"
+#include <memory>
+
+#include "exec/transfer.hpp"
 
 namespace rayface {
 namespace {
 
-using namespace zip;
+using Archive = std::unique_ptr<zip_t, decltype(&zip_discard)>;
 
-/// Takes fields from the front of some bytes. Throws std::out_of_range if they are not there.
-class Fields {
- public:
-  explicit Fields(std::string_view bytes) : rest_(bytes) {}
-
-  [[nodiscard]] bool empty() const { return rest_.empty(); }
-
-  std::string_view bytes(std::size_t count) {
-    const std::string_view all = std::exchange(rest_, rest_.substr(count));
-    return all.substr(0, count);
-  }
-
-  template <class Number>
-  Number take() {
-    Number number;
-    std::memcpy(&number, bytes(sizeof number).data(), sizeof number);
-    return number;
-  }
-
-  Fields& skip(std::size_t count) {
-    bytes(count);
-    return *this;
-  }
-
-  Fields& expect(U32 signature) {
-    if (take<U32>() != signature) throw std::out_of_range("another record");
-    return *this;
-  }
-
- private:
-  std::string_view rest_;
-};
-
-/// NumPy and rayface write no comment, so the end records lie at fixed distances from the end.
-std::string_view find_directory(std::string_view archive) {
-  constexpr std::size_t kEndBytes = 22;
-  constexpr std::size_t kLocatorBytes = 20;
-  Fields end(archive.substr(archive.size() - kEndBytes));
-  U64 size = end.expect(kEnd).skip(8).take<U32>();
-  U64 offset = end.take<U32>();
-  if (size == kSeeZip64 || offset == kSeeZip64) {
-    Fields locator(archive.substr(archive.size() - kEndBytes - kLocatorBytes));
-    Fields wide_end(archive.substr(locator.expect(kZip64Locator).skip(4).take<U64>()));
-    size = wide_end.expect(kZip64End).skip(36).take<U64>();
-    offset = wide_end.take<U64>();
-  }
-  return Fields(archive.substr(offset)).bytes(size);
-}
-
-void widen(ZipReader::Entry& entry, Fields extras) {
-  while (!extras.empty()) {
-    const U16 kind = extras.take<U16>();
-    Fields extra(extras.bytes(extras.take<U16>()));
-    for (U64* number : {&entry.size, &entry.size_in_file, &entry.header_offset}) {
-      if (kind == kZip64Field && *number == kSeeZip64) *number = extra.take<U64>();
-    }
-  }
-}
-
-std::string_view bytes_in_file(std::string_view archive, const ZipReader::Entry& entry) {
-  Fields header(archive.substr(entry.header_offset));
-  const U16 name_size = header.expect(kMemberHeader).skip(22).take<U16>();
-  const U16 extras_size = header.take<U16>();
-  return header.skip(name_size + extras_size).bytes(entry.size_in_file);
+/// Null if it is no archive. Threads cannot share a handle, so each use has its own.
+Archive open_handle(std::string_view bytes) {
+  zip_source_t* const source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+  if (source == nullptr) throw std::bad_alloc();
+  Archive archive(zip_open_from_source(source, ZIP_RDONLY, nullptr), zip_discard);
+  if (archive == nullptr) zip_source_free(source);
+  return archive;
 }
 
 }  // namespace
 
-ZipReader::ZipReader(std::string_view archive) : archive_(archive) {
-  for (Fields fields(find_directory(archive)); !fields.empty();) {
-    Entry entry;
-    entry.method = fields.expect(kDirectoryEntry).skip(6).take<U16>();
-    entry.checksum = fields.skip(4).take<U32>();
-    entry.size_in_file = fields.take<U32>();
-    entry.size = fields.take<U32>();
-    const U16 name_size = fields.take<U16>();
-    const U16 extras_size = fields.take<U16>();
-    const U16 comment_size = fields.take<U16>();
-    entry.header_offset = fields.skip(8).take<U32>();
-    const std::string_view name = fields.bytes(name_size);
-    widen(entry, Fields(fields.bytes(extras_size)));
-    fields.skip(comment_size);
-    entries_.emplace(name, entry);
-  }
-}
-
-std::optional<ZipReader> ZipReader::open(std::string_view archive) try {
+std::optional<ZipReader> ZipReader::open(std::string_view archive) {
+  if (archive.empty() || open_handle(archive) == nullptr) return std::nullopt;
   return ZipReader(archive);
-} catch (const std::out_of_range&) {
-  return std::nullopt;
 }
 
-std::optional<std::string_view> ZipReader::read(const std::string& member, std::string& room) const
-    try {
-  const Entry& entry = entries_.at(member);
-  std::string_view bytes = bytes_in_file(archive_, entry);
-  if (entry.method == kDeflated) bytes = room = inflated(bytes, entry.size);
-  if (bytes.size() != entry.size || checksum_of(bytes) != entry.checksum) return std::nullopt;
-  return bytes;
-} catch (const std::out_of_range&) {
-  return std::nullopt;
+bool ZipReader::has(const std::string& member) const {
+  return zip_name_locate(open_handle(archive_).get(), member.c_str(), 0) >= 0;
+}
+
+std::optional<Values<char>> ZipReader::read(const std::string& member) const {
+  constexpr std::uint64_t kMostGrowthByDeflate = 1032;
+  const Archive archive = open_handle(archive_);
+  const std::unique_ptr<zip_file_t, decltype(&zip_fclose)> file(
+      zip_fopen(archive.get(), member.c_str(), 0), zip_fclose);
+  zip_stat_t entry{};
+  if (file == nullptr || zip_stat(archive.get(), member.c_str(), 0, &entry) != 0 ||
+      entry.size / kMostGrowthByDeflate > archive_.size()) {
+    return std::nullopt;
+  }
+  require_host_memory(entry.size, "the array " + member, "run it with more memory");
+  Buffer<char> bytes = allocate_paged_in<char>(entry.size);
+  // In pieces that are still in the cache for the checksum, which libzip compares past the end.
+  constexpr std::uint64_t kMostAtOnce = 1U << 20;
+  for (std::uint64_t done = 0; done < entry.size; done += kMostAtOnce) {
+    const std::uint64_t size = std::min(kMostAtOnce, entry.size - done);
+    if (std::cmp_not_equal(zip_fread(file.get(), bytes.data() + done, size), size)) {
+      return std::nullopt;
+    }
+  }
+  char past_end = 0;
+  if (zip_fread(file.get(), &past_end, 1) != 0) return std::nullopt;
+  return adopt(std::move(bytes));
 }
 
 }  // namespace rayface

@@ -4,7 +4,6 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include <algorithm>
 #include <memory>
 #include <new>
 #include <vector>
@@ -57,23 +56,6 @@ Deflated deflate_pieces(std::size_t count, const std::function<std::string(std::
     whole.checksum = crc32_combine(whole.checksum, next.checksum, next.size);
   }
   return whole;
-}
-
-std::string inflated(std::string_view stream, std::uint64_t size) {
-  constexpr std::uint64_t kMostGrowth = 1032;
-  std::string bytes(std::min(size, stream.size() * kMostGrowth), '\0');
-  z_stream zlib{};
-  if (inflateInit2(&zlib, -MAX_WBITS) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&zlib, inflateEnd);
-  zlib.next_in = reinterpret_cast<const Bytef*>(stream.data());
-  zlib.next_out = reinterpret_cast<Bytef*>(bytes.data());
-  constexpr std::size_t kMostAtOnce = std::size_t{1} << 30;  // zlib takes 32-bit lengths.
-  do {
-    zlib.avail_in = std::min(stream.size() - zlib.total_in, kMostAtOnce);
-    zlib.avail_out = std::min(bytes.size() - zlib.total_out, kMostAtOnce);
-  } while (inflate(&zlib, Z_NO_FLUSH) == Z_OK);
-  bytes.resize(zlib.total_out);
-  return bytes;
 }
 
 }  // namespace rayface

@@ -23,7 +23,4 @@ struct Deflated {
 [[nodiscard]] Deflated deflate_pieces(std::size_t count,
                                       const std::function<std::string(std::size_t)>& piece);
 
-/// The first `size` bytes that a raw deflate stream stands for, or fewer if it is damaged.
-[[nodiscard]] std::string inflated(std::string_view stream, std::uint64_t size);
-
 }  // namespace rayface

@@ -1,12 +1,30 @@
 #include "write/zip_writer.hpp"
 
 #include "write/npy.hpp"
-#include "write/zip_records.hpp"
 
 namespace rayface {
 namespace {
 
-using namespace zip;
+// The numbers are those of PKWARE's APPNOTE.TXT, sections 4.3 and 4.5.3.
+using U16 = std::uint16_t;
+using U32 = std::uint32_t;
+using U64 = std::uint64_t;
+
+constexpr U32 kMemberHeader = 0x04034B50;
+constexpr U32 kDirectoryEntry = 0x02014B50;
+constexpr U32 kZip64End = 0x06064B50;
+constexpr U32 kZip64Locator = 0x07064B50;
+constexpr U32 kEnd = 0x06054B50;
+
+constexpr U16 kVersion = 45;
+constexpr U16 kNameIsUtf8 = 1 << 11;
+constexpr U16 kZip64Field = 1;
+constexpr U16 kStored = 0;
+constexpr U16 kDeflated = 8;
+/// The format's first moment, the start of 1980.
+constexpr U32 kTime = 0x00210000;
+/// In place of a number that a ZIP64 record holds.
+constexpr U32 kSeeZip64 = 0xFFFFFFFF;
 
 template <class... Numbers>
 std::string packed(const Numbers&... numbers) {

@@ -12,8 +12,8 @@ namespace rayface {
 
 /// Writes a ZIP64 archive with fixed dates, one member after another. Throws OutputError.
 ///
-/// It lays out the records itself, because minizip takes each byte through one thread at a fraction
-/// of a disk's pace, and seeks back, which a pipe does not allow.
+/// It lays out the records itself. libzip and minizip seek back, which a pipe does not allow, and
+/// they and libarchive take each byte's checksum on one thread, at a fraction of a disk's pace.
 class ZipWriter {
  public:
   /// The file must outlive the writer.

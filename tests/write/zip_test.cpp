@@ -28,6 +28,13 @@ std::string archive_of(const std::string& text) {
   return folder.read("a.zip");
 }
 
+std::optional<std::string> member_of(const std::string& archive, const std::string& name) {
+  const auto zip = ZipReader::open(archive);
+  const auto bytes = zip ? zip->read(name) : std::nullopt;
+  if (!bytes) return std::nullopt;
+  return std::string(bytes->view().begin(), bytes->view().end());
+}
+
 TEST(Zip, TheChecksumInPiecesIsThatOfTheWhole) {
   const std::string text = numbers_below(600'000);
   const auto whole = crc32(0, reinterpret_cast<const Bytef*>(text.data()), text.size());
@@ -39,11 +46,10 @@ TEST(Zip, MembersOfAnySizeComeBack) {
   for (const std::size_t count : {0, 1, 300'000}) {
     const std::string text = numbers_below(count);
     const std::string archive = archive_of(text);
-    const ZipReader zip = ZipReader::open(archive).value();
-    std::string room;
-    EXPECT_TRUE(zip.read("plain", room) == "head" + text) << count;
-    EXPECT_TRUE(zip.read("packed", room) == std::string(text).append(text).append(text)) << count;
-    EXPECT_FALSE(zip.has("other"));
+    EXPECT_TRUE(member_of(archive, "plain") == "head" + text) << count;
+    EXPECT_TRUE(member_of(archive, "packed") == std::string(text).append(text).append(text))
+        << count;
+    EXPECT_FALSE(ZipReader::open(archive).value().has("other"));
   }
 }
 
@@ -54,12 +60,9 @@ TEST(Zip, ACutOrAChangedByteNeverGivesOtherBytes) {
     EXPECT_FALSE(ZipReader::open(archive.substr(0, i))) << i;
     std::string changed = archive;
     changed[i] = static_cast<char>(~changed[i]);
-    const auto zip = ZipReader::open(changed);
     for (const char* name : {"plain", "packed"}) {
-      std::string room;
-      const auto bytes = zip && zip->has(name) ? zip->read(name, room) : std::nullopt;
-      std::string other_room;
-      EXPECT_TRUE(!bytes || bytes == ZipReader::open(archive)->read(name, other_room)) << i;
+      const auto bytes = member_of(changed, name);
+      EXPECT_TRUE(!bytes || bytes == member_of(archive, name)) << i;
     }
   }
 }

@@ -33,6 +33,7 @@ rayface_find(nlohmann-json3-dev nlohmann_json)
 rayface_find(zlib1g-dev ZLIB)
 rayface_find_pkg_config(liberfa-dev erfa)
 rayface_find_pkg_config(libuv1-dev libuv)
+rayface_find_pkg_config(libzip-dev libzip)
 rayface_find_pkg_config(nettle-dev nettle)
 
 find_path(CSV_INCLUDE_DIR csv.h)
