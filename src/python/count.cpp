@@ -54,7 +54,6 @@ With `hits="all"` they pass through faces and are counted at each. Only `faces` 
   module.def("faces_of_worker", &faces_of_worker, "face_count"_a, "worker"_a, "workers"_a,
              "One worker's faces, in short runs all over the mesh. Workers are numbered from 0.");
   module.def("merge", releasing(nb::overload_cast<std::vector<Counts>>(&merge)), "parts"_a,
-
              "Adds up the counts of several ranges of faces.");
 }
 

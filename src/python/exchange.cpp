@@ -83,7 +83,6 @@ void bind_heat(nb::module_& module) {
       .def(nb::init<std::string, double, Maybe, Maybe>(), "surface"_a, "emissivity"_a = 1.0,
            nb::kw_only(), "temperature"_a = nb::none(), "flux"_a = nb::none());
   module.def("read_conditions", releasing(&read_conditions), "path"_a,
-
              "Reads CSV with `surface,emissivity,temperature,flux`.");
 
   def_record<Heat>(
@@ -123,7 +122,6 @@ void bind_exchange(nb::module_& module) {
   bind_light(module);
   bind_heat(module);
   module.def("subdivide", releasing(&subdivide), "mesh"_a, "max_edge"_a, "flip"_a = false,
-
              "Cuts faces into patches with no edge longer than `max_edge`. `flip` is the scene's.");
 }
 

@@ -2,6 +2,7 @@
 #include <cuda_runtime_api.h>
 #include <cusparse.h>
 #include <fmt/core.h>
+#include <spdlog/common.h>  // For <chrono>, which the next lacks.
 #include <spdlog/stopwatch.h>
 
 #include <algorithm>
