@@ -34,7 +34,7 @@ struct VolleyJob {
   RF_INLINE void end(const SceneView& scene, std::uint64_t i, const Shot& shot,
                      const State& nearest, Notes& doubts) const {
     const Ray<float>& ray = shot.ray;
-    hits[i] = conclude<PileCare::minded>(scene.faces, ray.source, ray.lead, nearest, doubts[0]);
+    hits[i] = conclude<Rarities::minded>(scene.faces, ray.source, ray.lead, nearest, doubts[0]);
     if (ray.astray || hits[i] == kUnsettled) [[unlikely]] {
       StackMemory<float> memory;
       hits[i] = shoot_again<Method::bvh>(scene, rays.volley.samples, rays.emitter(i),

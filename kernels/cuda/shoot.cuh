@@ -28,7 +28,7 @@ __device__ inline void tally_warp(const CountTally& tally, Side emitter, const I
 }
 
 /// Faces run along x and rays along y. `outlooks` holds one for each column of the grid.
-template <Method How, PileCare Care, class Tally>
+template <Method How, Rarities Care, class Tally>
 __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
     shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
                  const Outlook* __restrict__ outlooks, const Tally tally) {

@@ -14,7 +14,7 @@ RF_INLINE Vec3f step_across(const Facet& sliver) {
   return across * (sliver.triangle.hair() / 2 / max(length(across), 1e-30F));
 }
 
-template <Method How, PileCare Care = PileCare::minded>
+template <Method How, Rarities Care = Rarities::minded>
 RF_INLINE Side trace_with_care(const SceneView& scene, Side emitter, Ray<float> ray,
                                StackMemory<float>& memory) {
   // An astray origin may lie on a corner of a room, where it is neither in nor out. The ray is
@@ -33,7 +33,7 @@ RF_INLINE Side trace_with_care(const SceneView& scene, Side emitter, Ray<float> 
 }
 
 /// It makes the ray anew, which is cheaper than keeping all rays for it.
-template <Method How, PileCare Care = PileCare::minded>
+template <Method How, Rarities Care = Rarities::minded>
 RF_COLD Side shoot_again(const SceneView& scene, const Samples& samples, Side emitter,
                          std::uint64_t number, StackMemory<float>& memory) {
   const Ray<float> ray = emit<float>(scene.faces, samples, emitter, number);

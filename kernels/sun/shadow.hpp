@@ -45,7 +45,7 @@ template <Method How>
 RF_COLD bool astray_ray_is_lit(const Volley& volley, Side emitter, const Sun& sun,
                                std::uint64_t number, StackMemory<float>& memory) {
   const SunRay<float> again(depart_for_sun<float>(volley, emitter, sun.group, number), sun);
-  return trace_with_care<How, PileCare::ignored>(volley.scene, emitter, again.ray, memory) ==
+  return trace_with_care<How, Rarities::ignored>(volley.scene, emitter, again.ray, memory) ==
          kNoSide;
 }
 

@@ -43,6 +43,10 @@ inline constexpr float kRoundingHairs = 0.125F;
 /// twice. Any farther apart, they may be a sharp corner, which must hold its rays.
 inline constexpr float kSkewHairs = 32;
 
+/// Whether code heeds `Faces::piles` and `Faces::reciprocal`. That costs the GPU's tracing kernel a
+/// few percent, even where they are not set.
+enum class Rarities { minded, ignored };
+
 enum class Contact {
   none,    ///< The other triangle is flat beside the source, behind it, or back to back with it.
   covers,  ///< It is a coplanar layer that the source's rays have yet to pass.
@@ -51,19 +55,21 @@ enum class Contact {
 };
 
 /// How the triangle in `slot` bears on the rays that leave `source`, a side of another slot.
+template <Rarities Care = Rarities::minded>
 RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_t slot) {
   const Facet from(faces, source);
   const Facet other(faces, 2 * slot + source % 2);
+  const bool reciprocal = Care == Rarities::minded && faces.reciprocal;
   const float alignment = dot(from.normal, other.normal);
   if (abs(alignment) > 0.99F && (from.holds_in_plane(other) || other.holds_in_plane(from))) {
-    if (alignment < 0 && !(faces.reciprocal && is_back(source))) return Contact::none;
+    if (alignment < 0 && !(reciprocal && is_back(source))) return Contact::none;
     if (!from.shuts_out(other) && !other.shuts_out(from)) {
       const std::uint32_t own = faces.face_of(source / 2);
       const std::uint32_t layer = faces.face_of(slot);
       const bool ahead = is_back(source) ? faces.lies_on(own, layer) : faces.lies_on(layer, own);
-      return ahead || alignment < 0 ? Contact::covers : Contact::none;
+      return ahead || (reciprocal && alignment < 0) ? Contact::covers : Contact::none;
     }
-  } else if (faces.reciprocal && alignment < -0.99F && from.holds_in_plane(other, kSkewHairs) &&
+  } else if (reciprocal && alignment < -0.99F && from.holds_in_plane(other, kSkewHairs) &&
              other.holds_in_plane(from, kSkewHairs)) {
     return Contact::skew;
   }
@@ -72,8 +78,9 @@ RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_
 }
 
 /// Whether a ray from `source` ends on the side `met`, which it crosses `hairs` above its origin.
+template <Rarities Care = Rarities::minded>
 RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float hairs) {
-  const Contact contact = classify_contact(faces, source, met / 2);
+  const Contact contact = classify_contact<Care>(faces, source, met / 2);
   // Within a hair, a ray that comes the other way would end on the front of the two.
   if (contact == Contact::skew) return is_back(source) || hairs > 1;
   if (contact != Contact::rises) return contact == Contact::covers;

@@ -95,14 +95,14 @@ struct Tie {
 
 /// Finds the first hit without setting anything aside: one walk to learn where the ray stops, and
 /// one to settle the tie there.
-template <Method How, PileCare Care = PileCare::minded>
+template <Method How, Rarities Care = Rarities::minded>
 RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& ray,
                                       StackMemory<float>& memory) {
   float limit = FLT_MAX;
   Tie tie;
   const auto meet = [&](const Crossing<float>& next) {
     if (is_contact(next.distance, next.depth, ray.lead) &&
-        !contact_blocks(scene.faces, ray.source, next.side, next.distance / ray.lead - 1)) {
+        !contact_blocks<Care>(scene.faces, ray.source, next.side, next.distance / ray.lead - 1)) {
       return;
     }
     limit = min(next.distance + next.depth, limit);
@@ -116,13 +116,13 @@ RF_INLINE Side first_hit_in_two_walks(const SceneView& scene, const Ray<float>& 
 }
 
 /// The first hit of a ray that has doubts.
-template <PileCare Care>
+template <Rarities Care>
 RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> nearest,
                     Array<Doubt, kMaxDoubts>& doubts) {
   for (std::uint32_t i = 0; i < nearest.doubts; ++i) {
     Doubt& doubt = doubts[i];
     if (doubt.stop == kNoContact) continue;
-    if (contact_blocks(faces, source, doubt.side, doubt.distance / lead - 1)) {
+    if (contact_blocks<Care>(faces, source, doubt.side, doubt.distance / lead - 1)) {
       nearest.limit = min(doubt.stop, nearest.limit);
       doubt.side = blocking_layer<Care>(faces, source, doubt.side);
     } else {
@@ -142,7 +142,7 @@ RF_COLD Side settle(const Faces& faces, Side source, float lead, Nearest<float> 
 inline constexpr Side kUnsettled = kNoSide - 1;
 
 /// The side of the face on which a ray ends, kNoSide or kUnsettled.
-template <PileCare Care>
+template <Rarities Care>
 RF_INLINE Side conclude(const Faces& faces, Side source, float lead, const Nearest<float>& nearest,
                         Array<Doubt, kMaxDoubts>& doubts) {
   if (nearest.doubts == 0)
@@ -152,7 +152,7 @@ RF_INLINE Side conclude(const Faces& faces, Side source, float lead, const Neare
 }
 
 /// For each ray that leaves a face, the side of the face on which it ends, kNoSide or kUnsettled.
-template <Method How, class Group, PileCare Care = PileCare::minded, class Real, class Start>
+template <Method How, class Group, Rarities Care = Rarities::minded, class Real, class Start>
 RF_INLINE Array<Side, kLanes<Real>> first_hits(const SceneView& scene, const Ray<Real>& ray,
                                                Start start) {
   Doubts<Real> doubts;

@@ -23,12 +23,9 @@ RF_COLD Side next_layer(const Faces& faces, Side source, Side met) {
   return 2 * faces.layers[is_back(source) ? rest.first : rest.first - 1] + met % 2;
 }
 
-/// Code that minds piles costs the GPU's tracing kernel 3%, even where it never runs.
-enum class PileCare { minded, ignored };
-
-template <PileCare Care>
+template <Rarities Care>
 RF_INLINE Side blocking_layer(const Faces& faces, Side source, Side met) {
-  if constexpr (Care == PileCare::ignored) {
+  if constexpr (Care == Rarities::ignored) {
     return met;
   } else {
     return faces.piles == nullptr ? met : next_layer(faces, source, met);

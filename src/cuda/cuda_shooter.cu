@@ -62,9 +62,10 @@ Block block_for(std::uint64_t rays) {
 
 template <class Tally>
 auto shoot_kernel_for(const Faces& faces, Method method) {
-  if (method == Method::brute) return &shoot_kernel<Method::brute, PileCare::minded, Tally>;
-  if (faces.piles != nullptr) return &shoot_kernel<Method::bvh, PileCare::minded, Tally>;
-  return &shoot_kernel<Method::bvh, PileCare::ignored, Tally>;
+  if (method == Method::brute) return &shoot_kernel<Method::brute, Rarities::minded, Tally>;
+  if (faces.piles != nullptr || faces.reciprocal)
+    return &shoot_kernel<Method::bvh, Rarities::minded, Tally>;
+  return &shoot_kernel<Method::bvh, Rarities::ignored, Tally>;
 }
 
 }  // namespace
