@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 
 #include <array>
+#include <bit>
 #include <span>
 
 #include "cpu/cast_run.hpp"
@@ -58,7 +59,8 @@ class CpuShooter : public HostExecutor {
                const VolleyProgress& progress) const {
     const CastScene scene = cast_scene(view, method);
     const auto run = cast_run_for<Job>(instructions_);
-    const std::uint32_t length = run_length(relative_ray_cost(view.faces.pair_count, method));
+    const std::uint32_t length =
+        std::min(run_length(relative_ray_cost(view.faces.pair_count, method)), fair_share(rays));
     const auto run_from = [&](const Index<1>& item) {
       run(scene, job, item[0], std::min(item[0] + length, rays));
     };
@@ -96,17 +98,26 @@ class CpuShooter : public HostExecutor {
   /// So few rays of one face run too far apart for packets, and would not repay an outlook.
   static constexpr std::uint64_t kFewRays = 24;
 
+  /// The longest run of single rays that leaves each thread several, out of so many rays.
+  [[nodiscard]] static std::uint32_t fair_share(std::uint64_t rays) {
+    constexpr std::uint64_t kLeastRun = 128;
+    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    return static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(std::bit_floor(rays / (4 * threads)), kLeastRun, kMaxRun));
+  }
+
   [[nodiscard]] CastScene cast_scene(const SceneView& view, Method method) const {
     const bool is_wide = wide_tree_ != nullptr && instructions_ != InstructionSet::baseline;
     return {view, method, is_wide ? wide_tree_->nodes(view.tree) : nullptr};
   }
 
-  /// Here a run is all rays of as many emitters as fit.
+  /// Here a run is all the rays of several emitters.
   template <class Tally>
   void shoot_singly(const CastScene& scene, const Volley& volley, const Tally& tally,
                     const VolleyProgress& progress) const {
     const auto run = cast_run_for<VolleyJob>(instructions_);
-    const auto height = static_cast<std::uint32_t>(kMaxRun / volley.rays);
+    const auto height =
+        static_cast<std::uint32_t>(fair_share(volley.emitters * volley.rays) / volley.rays);
     const auto run_from = [&](const Index<1>& item) {
       const std::uint64_t emitters = min<std::uint64_t>(height, volley.emitters - item[0]);
       std::array<Side, kMaxRun> hits;
