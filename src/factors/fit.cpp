@@ -7,9 +7,11 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <limits>
 #include <numeric>
 
 #include "kernels/math/hash.hpp"
+#include "kernels/math/vec3.hpp"
 #include "log/logger.hpp"
 #include "rayface/error.hpp"
 
@@ -45,6 +47,21 @@ bool is_share(double value) { return value >= 0 && value <= 1; }
 
 bool is_near(double a, double b) { return std::abs(a - b) <= kSlack * std::max(a, b); }
 
+/// How far a face's area may move when its corners are rounded to float. Matrices without a
+/// fingerprint were made from STL and PLY files that had been.
+double rounding_of_area(const Mesh& mesh, std::size_t face) {
+  const auto corner = [&](std::size_t i) {
+    return bit_cast<Vec3d>(mesh.vertices[mesh.face(face)[i % mesh.face(face).size()]]);
+  };
+  double perimeter = 0;
+  double reach = 0;
+  for (std::size_t i = 0; i < mesh.face(face).size(); ++i) {
+    perimeter += length(corner(i + 1) - corner(i));
+    reach = std::max(reach, largest(abs(corner(i))));
+  }
+  return 2 * perimeter * reach * std::numeric_limits<float>::epsilon();
+}
+
 [[noreturn]] void refuse(std::string_view reason) {
   throw InputError(fmt::format("the matrix does not fit the scene: {}", reason));
 }
@@ -58,6 +75,8 @@ void require_same_geometry(const ViewFactors& matrix, const Scene& scene) {
   }
   for (std::size_t face = 0; face < faces; ++face) {
     if (is_near(matrix.areas[face * sides], scene.areas()[face])) continue;
+    const double change = std::abs(matrix.areas[face * sides] - scene.areas()[face]);
+    if (!matrix.geometry && change <= rounding_of_area(scene.mesh(), face)) continue;
     refuse(fmt::format("the geometry differs, and the area of face {} was {:g} and is {:g}", face,
                        matrix.areas[face * sides], scene.areas()[face]));
   }

@@ -81,8 +81,17 @@ def test_a_matrix_without_a_fingerprint_is_checked_by_its_areas():
     output, summary = run(*thermal(FURNACE, "--matrix", "old.npz"))
     assert output == run(*thermal(FURNACE, "--matrix", "cube.npz"))[0]
     assert "no fingerprint" in summary
-    np.savez("old.npz", **(arrays | {"areas": 2 * arrays["areas"]}))
+    np.savez("old.npz", **(arrays | {"areas": (1 + 4e-7) * arrays["areas"]}))
+    run(*thermal(FURNACE, "--matrix", "old.npz"))
+    np.savez("old.npz", **(arrays | {"areas": (1 + 1e-5) * arrays["areas"]}))
     assert "area of face 0" in error_line(*thermal(FURNACE, "--matrix", "old.npz"))
+
+
+def test_a_matrix_that_the_first_release_saved_gives_the_light_of_a_new_one():
+    old = ROOT / "tests/recorded/cornell_box_by_0.1.0.npz"
+    run("viewfactors", BOX, "--rays", "64", "-o", "new.npz")
+    before, now = (rows_of("radiosity", BOX, "--matrix", path) for path in (old, "new.npz"))
+    assert column(before, "radiosity_r") == pytest.approx(column(now, "radiosity_r"), rel=0.01)
 
 
 def test_a_damaged_matrix_is_an_error():
