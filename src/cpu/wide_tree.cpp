@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "exec/host_pages.hpp"
+#include "exec/host_executor.hpp"
 
 namespace rayface {
 namespace {
@@ -58,9 +58,15 @@ Buffer<WideNode> widen(const Tree& tree) {
       }
     }
   }
-  Buffer<WideNode> nodes = allocate_paged_in<WideNode>(size);
+  // Each level goes as soon as it is copied, so that the tree is not held twice.
+  Buffer<WideNode> nodes = executor.allocate<WideNode>(size);
   WideNode* end = nodes.data();
-  for (const auto& level : levels) end = std::copy_n(level.data(), level.size(), end);
+  for (Buffer<WideNode>& kept : levels) {
+    const Buffer<WideNode> level = std::move(kept);
+    executor.for_each("join levels", level.size(),
+                      [&](std::size_t i) { end[i] = level.data()[i]; });
+    end += level.size();
+  }
   return nodes;
 }
 
