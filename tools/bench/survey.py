@@ -53,7 +53,7 @@ class Run:
 
 def run(program: Path, folder: Path, job: str, backend: str) -> Run:
     words = shlex.split(job)
-    command = [program, *words, "--backend", backend, "--quiet", "--stats", "stats.json"]
+    command = [str(program), *words, "--backend", backend, "--quiet", "--stats", "stats.json"]
     start = time.perf_counter()
     subprocess.run(command, cwd=folder, check=True, stdout=subprocess.DEVNULL)
     elapsed = time.perf_counter() - start
