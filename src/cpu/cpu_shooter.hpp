@@ -119,7 +119,7 @@ class CpuShooter : public HostExecutor {
     const auto height =
         static_cast<std::uint32_t>(fair_share(volley.emitters * volley.rays) / volley.rays);
     const auto run_from = [&](const Index<1>& item) {
-      const std::uint64_t emitters = min<std::uint64_t>(height, volley.emitters - item[0]);
+      const auto emitters = min<std::uint64_t>(height, volley.emitters - item[0]);
       std::array<Side, kMaxRun> hits;
       run(scene, {{{volley, item[0] * volley.rays}}, hits.data()}, 0, emitters * volley.rays);
       for (std::uint64_t i = 0; i < emitters; ++i) {
