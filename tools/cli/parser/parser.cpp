@@ -82,7 +82,7 @@ std::string usage_error(const CLI::App& app, const CLI::ParseError& error) {
 
 }  // namespace
 
-void Parser::section(std::string heading) { app_->option_defaults()->group(std::move(heading)); }
+void Parser::section(const std::string& heading) { app_->option_defaults()->group(heading); }
 
 void Parser::flag(const std::string& name, bool& value, const std::string& help) {
   app_->add_flag(name, value, help);

@@ -23,7 +23,7 @@ class Parser {
   explicit Parser(CLI::App& app) : app_(&app) {}
 
   /// Lists the options that follow under this heading in the help. An empty one hides them.
-  void section(std::string heading);
+  void section(const std::string& heading);
 
   void flag(const std::string& name, bool& value, const std::string& help);
   void path(const std::string& name, std::filesystem::path& value, const std::string& help);
