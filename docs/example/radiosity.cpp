@@ -20,12 +20,12 @@ int main() try {
   std::vector<double> unshot = power;
 
   for (std::uint64_t step = 0; std::ranges::max(unshot) > 1e-4; ++step) {
-    const std::size_t shooter = std::ranges::max_element(unshot) - unshot.begin();
+    const std::size_t backend = std::ranges::max_element(unshot) - unshot.begin();
     const rayface::Counts counts =
-        count(scene, {.rays = kRays, .seed = step, .faces = {shooter, shooter + 1}});
+        count(scene, {.rays = kRays, .seed = step, .faces = {backend, backend + 1}});
 
-    const double reflected_per_ray = kReflectance * unshot[shooter] / kRays;
-    unshot[shooter] = 0;
+    const double reflected_per_ray = kReflectance * unshot[backend] / kRays;
+    unshot[backend] = 0;
     for (std::size_t face = 0; face < walls.size(); ++face) {
       const double reflected = reflected_per_ray * counts.received_front[face];
       power[face] += reflected;

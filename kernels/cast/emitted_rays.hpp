@@ -1,31 +1,31 @@
 #pragma once
 
 #include "kernels/cast/shot.hpp"
-#include "kernels/emit/volley.hpp"
+#include "kernels/emit/ray_batch.hpp"
 #include "kernels/trace/first_hit.hpp"
 
 namespace rayface {
 
-/// A volley's rays as a ray source, one emitter after another, from the ray numbered `first` on.
+/// A ray batch's rays as a ray source, one emitter after another, from the ray numbered `first` on.
 struct EmittedRays {
-  Volley volley;
+  RayBatch batch;
   std::uint64_t first;
 
-  [[nodiscard]] EmittedRays after(std::uint64_t count) const { return {volley, first + count}; }
+  [[nodiscard]] EmittedRays after(std::uint64_t count) const { return {batch, first + count}; }
 
   [[nodiscard]] RF_INLINE Side emitter(std::uint64_t i) const {
-    return volley.emitter((first + i) / volley.rays);
+    return batch.emitter((first + i) / batch.rays);
   }
 
   /// Among the rays of its emitter.
   [[nodiscard]] RF_INLINE std::uint64_t number(std::uint64_t i) const {
-    return volley.first_ray + (first + i) % volley.rays;
+    return batch.first_ray + (first + i) % batch.rays;
   }
 
   [[nodiscard]] RF_INLINE Shot aim(const Faces& faces, std::uint64_t i) const {
     const Side from = emitter(i);
     if (from == kNoSide) return Shot::none();
-    return {emit<float>(faces, volley.samples, from, number(i))};
+    return {emit<float>(faces, batch.samples, from, number(i))};
   }
 
   static RF_INLINE bool meets(const Faces& faces, const Shot& shot,

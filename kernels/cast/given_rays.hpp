@@ -64,7 +64,7 @@ struct GivenRays {
   /// A face that the ray's origin or a segment's end lies on, to within rounding, is not met.
   [[nodiscard]] RF_INLINE bool meets(const Faces& /*faces*/, const Shot& shot,
                                      const Crossing<float>& crossing) const {
-    const float rounding = crossing.depth * kRoundingHairs;
+    const float rounding = crossing.depth * kRoundingEpsilons;
     return crossing.distance > rounding && crossing.distance + 2 * rounding < shot.end &&
            !(fronts_only && is_back(crossing.side));
   }

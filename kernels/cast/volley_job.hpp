@@ -1,4 +1,4 @@
-// The first hits of a volley's rays as a job (jobs.hpp), for rays too few to walk together.
+// The first hits of a ray batch's rays as a job (jobs.hpp), for rays too few to walk together.
 #pragma once
 
 #include "kernels/cast/emitted_rays.hpp"
@@ -37,8 +37,8 @@ struct VolleyJob {
     hits[i] = conclude<Rarities::minded>(scene.faces, ray.source, ray.lead, nearest, doubts[0]);
     if (ray.astray || hits[i] == kUnsettled) [[unlikely]] {
       StackMemory<float> memory;
-      hits[i] = shoot_again<Method::bvh>(scene, rays.volley.samples, rays.emitter(i),
-                                         rays.number(i), memory);
+      hits[i] = shoot_again<Method::bvh>(scene, rays.batch.samples, rays.emitter(i), rays.number(i),
+                                         memory);
     }
   }
 };

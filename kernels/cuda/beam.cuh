@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/warp.cuh"
-#include "kernels/emit/outlook.hpp"
+#include "kernels/emit/entry_nodes.hpp"
 #include "kernels/trace/beam.hpp"
 
 namespace rayface {

@@ -3,8 +3,8 @@
 
 #include "kernels/cuda/beam.cuh"
 #include "kernels/cuda/window.hpp"
+#include "kernels/emit/ray_batch.hpp"
 #include "kernels/emit/shoot_again.hpp"
-#include "kernels/emit/volley.hpp"
 #include "kernels/tally/count_tally.hpp"
 
 namespace rayface {
@@ -30,21 +30,21 @@ __device__ inline void tally_warp(const CountTally& tally, Side emitter, const I
 /// Faces run along x and rays along y. `outlooks` holds one for each column of the grid.
 template <Method How, Rarities Care, class Tally>
 __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
-    shoot_kernel(const Window<2> window, const __grid_constant__ Volley volley,
+    shoot_kernel(const Window<2> window, const __grid_constant__ RayBatch batch,
                  const Outlook* __restrict__ outlooks, const Tally tally) {
   const Index<2> item = window.item();
-  const Side emitter = volley.emitter(item[0]);
+  const Side emitter = batch.emitter(item[0]);
   if (emitter == kNoSide) return;
   const Outlook& outlook = outlooks[blockIdx.x];
   __shared__ StagedOutlook staged;
-  if constexpr (How == Method::bvh) staged.load(volley.scene.tree, outlook);
+  if constexpr (How == Method::bvh) staged.load(batch.scene.tree, outlook);
   // Threads past the last ray stay for as long as their warp has one, since they have to vote.
-  if (item[1] - lane_index() >= volley.rays) return;
+  if (item[1] - lane_index() >= batch.rays) return;
 
-  const std::uint64_t number = volley.first_ray + item[1];
-  const Ray<float> ray = emit<float>(volley.scene.faces, volley.samples, emitter, number);
+  const std::uint64_t number = batch.first_ray + item[1];
+  const Ray<float> ray = emit<float>(batch.scene.faces, batch.samples, emitter, number);
   StackMemory<float> memory;
-  Side hit = first_hits<How, Warp, Care>(volley.scene, ray, [&](const BoxRay<float>& box_ray) {
+  Side hit = first_hits<How, Warp, Care>(batch.scene, ray, [&](const BoxRay<float>& box_ray) {
     const Beam beam = Beam::around(ray, outlook.origins, [](float x) { return warp_max(x); });
     return start_beam(beam, staged, outlook.count, box_ray, memory);
   })[0];
@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
   // Working the item out again is cheaper than holding it in registers through the walk.
   const Index<2> again = window.item();
   if (hit == kUnsettled) {
-    hit = shoot_again<How, Care>(volley.scene, volley.samples, emitter, volley.first_ray + again[1],
+    hit = shoot_again<How, Care>(batch.scene, batch.samples, emitter, batch.first_ray + again[1],
                                  memory);
   }
   tally_warp(tally, emitter, again, window.contains(again), hit);

@@ -16,23 +16,23 @@ __device__ inline std::uint64_t warp_sum(std::uint64_t value) {
 /// Blocks are one thread wide and hold whole warps, so a warp has one emitter.
 template <Method How>
 __global__ void __launch_bounds__(kRaysPerBlock, 8)
-    sun_kernel(const Window<3> window, const __grid_constant__ SunVolley volley,
+    sun_kernel(const Window<3> window, const __grid_constant__ SunBatch batch,
                const SunTally tally) {
   const Index<3> item = window.item();
-  const Side emitter = volley.emitter(item[0]);
+  const Side emitter = batch.emitter(item[0]);
   if (emitter == kNoSide) return;
   // Threads past the last sun or ray stay for as long as their warp has work, since they vote.
-  const Sun& sun = volley.suns[min<std::uint64_t>(item[2], volley.sun_count - 1)];
-  const SunRay<float> to_sun(depart_for_sun<float>(volley, emitter, sun.group, item[1]), sun);
+  const Sun& sun = batch.suns[min<std::uint64_t>(item[2], batch.sun_count - 1)];
+  const SunRay<float> to_sun(depart_for_sun<float>(batch, emitter, sun.group, item[1]), sun);
   const bool traced = window.contains(item) && to_sun.faces_sun();
   SunSums sums{.traced = static_cast<std::uint64_t>(Warp::votes(traced))};
   if (sums.traced == 0) return;
 
   const Ray<float>& ray = to_sun.ray;
   StackMemory<float> memory;
-  const auto start = from_root(volley.scene.tree.root, memory);
-  bool lit = find_shadow<How, Warp>(volley.scene, ray, traced && !ray.astray, start).lit != 0;
-  if (traced && ray.astray) lit = astray_ray_is_lit<How>(volley, emitter, sun, item[1], memory);
+  const auto start = from_root(batch.scene.tree.root, memory);
+  bool lit = find_shadow<How, Warp>(batch.scene, ray, traced && !ray.astray, start).lit != 0;
+  if (traced && ray.astray) lit = astray_ray_is_lit<How>(batch, emitter, sun, item[1], memory);
 
   if (lit) {
     sums.add_lit(sun, to_sun.cosine);

@@ -56,20 +56,20 @@ RF_INLINE Departure<float> depart(const Faces& faces, Side emitter, const Sample
           to_unit(sample.origin_v)};
 }
 
-/// Whether rounding, which moves an origin by less than a quarter hair, could take the ray past an
-/// edge. `least_weight` is the least of the origin's barycentric coordinates.
+/// Whether rounding, which moves an origin by less than a quarter epsilon, could take the ray past
+/// an edge. `least_weight` is the least of the origin's barycentric coordinates.
 template <class Real>
 RF_INLINE Mask<Real> is_near_edge(const Departure<Real>& from, Real least_weight, Real lead) {
   const Triangle<Real>& t = from.triangle;
   const Real edge_bound = largest(upper(abs(t.b - t.a), abs(t.c - t.a))) * 3.5F;
-  return least_weight * from.thickness <= edge_bound * t.hair() * (lead * 0.25F);
+  return least_weight * from.thickness <= edge_bound * t.epsilon() * (lead * 0.25F);
 }
 
-/// The ray in a given direction. `climb` is its cosine to the normal, and at least kMinClimb.
+/// The ray in a given direction. `climb` is its cosine to the normal, and at least kMinCosine.
 template <class Real>
 RF_INLINE Ray<Real> make_ray(const Departure<Real>& from, const Vec3<Real>& direction, Real climb) {
   const Triangle<Real>& triangle = from.triangle;
-  Ray<Real> ray{{}, direction, triangle.hair() / climb, from.source};
+  Ray<Real> ray{{}, direction, triangle.epsilon() / climb, from.source};
 
   const Real radial = sqrt(from.origin_u);
   Real toward_c = radial * from.origin_v;

@@ -7,7 +7,7 @@ namespace rayface {
 
 /// No ray leaves flatter than this, so none dives into a neighbour that rounding has tilted. One
 /// ray in a million is raised to it.
-inline constexpr float kMinClimb = 0x1p-10F;
+inline constexpr float kMinCosine = 0x1p-10F;
 
 template <class Real>
 struct DiscPoint {
@@ -41,7 +41,7 @@ template <class Real>
 RF_INLINE Vec3<Real> cosine_direction(Real u, Real v) {
   const DiscPoint<Real> around = circle_point(u);
   const Real radius = sqrt(Real(1) - v);
-  return {around.x * radius, around.y * radius, max(sqrt(v), Real(kMinClimb))};
+  return {around.x * radius, around.y * radius, max(sqrt(v), Real(kMinCosine))};
 }
 
 /// Turns a direction around z into one around `normal`, in the basis of Duff et al. (2017).

@@ -6,12 +6,12 @@
 
 namespace rayface {
 
-/// Half a hair across a thin triangle, in its plane.
+/// Half an epsilon across a thin triangle, in its plane.
 RF_INLINE Vec3f step_across(const Facet& sliver) {
   const Vec3f first = cross(sliver.normal, sliver.triangle.b - sliver.triangle.a);
   const Vec3f second = cross(sliver.normal, sliver.triangle.c - sliver.triangle.a);
   const Vec3f across = length(first) > length(second) ? first : second;
-  return across * (sliver.triangle.hair() / 2 / max(length(across), 1e-30F));
+  return across * (sliver.triangle.epsilon() / 2 / max(length(across), 1e-30F));
 }
 
 template <Method How, Rarities Care = Rarities::minded>
@@ -21,7 +21,8 @@ RF_INLINE Side trace_with_care(const SceneView& scene, Side emitter, Ray<float> 
   // tried from just either side. Inside it meets the kind of side that it left, and outside the
   // other.
   const Facet source(scene.faces, ray.source);
-  const Vec3f origin = advance(ray.origin, source.normal, source.triangle.hair() * kRoundingHairs);
+  const Vec3f origin =
+      advance(ray.origin, source.normal, source.triangle.epsilon() * kRoundingEpsilons);
   const auto merit = [&](Side hit) { return hit == kNoSide ? 1 : hit % 2 == emitter % 2 ? 2 : 0; };
   Side best = kNoSide;
   for (int attempt = 0; attempt < (ray.astray ? 2 : 1); ++attempt) {

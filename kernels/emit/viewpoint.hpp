@@ -20,18 +20,18 @@ class Viewpoint {
     const Facet base(faces, source(first_));
     point_ = base.triangle.a;
     normal_ = base.normal;
-    float hair = 0;
+    float epsilon = 0;
     for (std::uint32_t triangle = first_; triangle < end_; ++triangle) {
       const Facet facet(faces, source(triangle));
       box_ = merge(box_, bounds(facet.triangle));
-      hair = max(hair, facet.triangle.hair());
+      epsilon = max(epsilon, facet.triangle.epsilon());
       sag_ = max(sag_, -smallest(base.heights_of(facet)));
       tilt_ = max(tilt_, length(facet.normal - normal_));
     }
-    box_ = box_.widened(hair);
-    // A ray starts a hair low, and may run that far backwards at its least climb.
-    sag_ += 3 * hair;
-    lead_ = hair / kMinClimb;
+    box_ = box_.widened(epsilon);
+    // A ray starts an epsilon low, and may run that far backwards at its least climb.
+    sag_ += 3 * epsilon;
+    lead_ = epsilon / kMinCosine;
   }
 
   [[nodiscard]] RF_INLINE const Box& box() const { return box_; }
@@ -45,7 +45,7 @@ class Viewpoint {
     const Vec3f reach = half + box_.size() * 0.5F;
     const float gap = max(largest(offset - reach), 0.0F);
     const float farthest = dot(offset + reach, splat(1.0F));
-    if (top + sag_ + tilt_ * (farthest + lead_) < 0.9F * kMinClimb * gap) return 0;
+    if (top + sag_ + tilt_ * (farthest + lead_) < 0.9F * kMinCosine * gap) return 0;
 
     // The weights are fitted to indoor and city scenes.
     const float size = half.x * (half.y + half.z) + half.y * half.z;
@@ -65,7 +65,7 @@ class Viewpoint {
         if (slot == side / 2) continue;
         // Any crossing of a triangle that stays this low is a contact.
         const float top = largest(from.heights_of(Facet(faces_, 2 * slot)));
-        if (top > from.triangle.hair()) return true;
+        if (top > from.triangle.epsilon()) return true;
         if (classify_contact(faces_, side, slot) != Contact::none) return true;
       }
     }

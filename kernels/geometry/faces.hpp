@@ -14,7 +14,7 @@ struct alignas(16) Row : Array<float, 4> {};
 /// corner 2, which leaves the second without area. Triangle k of pair p has the *slot* 2p + k.
 struct alignas(64) TrianglePair {
   Array<Row, 3> rows;
-  /// Each triangle's hair times twice its area, from which a crossing's depth follows.
+  /// Each triangle's epsilon times twice its area, from which a crossing's depth follows.
   Array<float, 2> thickness;
   Array<std::uint32_t, 2> face;
 

@@ -6,12 +6,12 @@ namespace rayface {
 
 /// The thickness of a surface, in the frame where the bulk of the scene spans -1 to 1: faces closer
 /// than this are coplanar. It is 64 float roundings, and covers a file written with six digits.
-inline constexpr float kHair = 0x1p-18F;
+inline constexpr float kEpsilon = 0x1p-18F;
 
-/// The hair at a place whose largest coordinate is `reach`. It grows as rounding errors do.
+/// The epsilon at a place whose largest coordinate is `reach`. It grows as rounding errors do.
 template <class Real>
-RF_INLINE Real hair_at(Real reach) {
-  return max(reach, Real(1)) * kHair;
+RF_INLINE Real epsilon_at(Real reach) {
+  return max(reach, Real(1)) * kEpsilon;
 }
 
 /// Seen from its front, the corners run anticlockwise.
@@ -25,7 +25,7 @@ struct Triangle {
   /// The largest coordinate, by magnitude.
   [[nodiscard]] RF_INLINE T reach() const { return largest(upper(upper(abs(a), abs(b)), abs(c))); }
 
-  [[nodiscard]] RF_INLINE T hair() const { return hair_at(reach()); }
+  [[nodiscard]] RF_INLINE T epsilon() const { return epsilon_at(reach()); }
 
   /// How far each corner lies from the plane through `point`, along `normal`.
   [[nodiscard]] RF_INLINE Vec3<T> heights(const Vec3<T>& point, const Vec3<T>& normal) const {

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "kernels/emit/shoot_again.hpp"
-#include "kernels/sun/sun_volley.hpp"
+#include "kernels/sun/sun_batch.hpp"
 
 namespace rayface {
 
-RF_COLD bool contact_shades(const Faces& faces, Side source, Side met, float hairs) {
-  return contact_blocks(faces, source, met, hairs);
+RF_COLD bool contact_shades(const Faces& faces, Side source, Side met, float epsilons) {
+  return contact_blocks(faces, source, met, epsilons);
 }
 
 template <class Real>
@@ -31,8 +31,8 @@ RF_INLINE Shadow<Real> find_shadow(const SceneView& scene, const Ray<Real>& ray,
     limit = select(next.found && !contact, Real(0), limit);
     blocker = select(next.found, next.side, blocker);
     for_each_lane(next.found && contact, [&](int i) {
-      const float hairs = lane(next.distance, i) / lane(ray.lead, i) - 1;
-      if (contact_shades(scene.faces, lane(ray.source, i), lane(next.side, i), hairs)) {
+      const float epsilons = lane(next.distance, i) / lane(ray.lead, i) - 1;
+      if (contact_shades(scene.faces, lane(ray.source, i), lane(next.side, i), epsilons)) {
         covered |= std::uint64_t{1} << i;
       }
     });
@@ -42,10 +42,10 @@ RF_INLINE Shadow<Real> find_shadow(const SceneView& scene, const Ray<Real>& ray,
 
 /// The slow way, for a ray that is astray.
 template <Method How>
-RF_COLD bool astray_ray_is_lit(const Volley& volley, Side emitter, const Sun& sun,
+RF_COLD bool astray_ray_is_lit(const RayBatch& batch, Side emitter, const Sun& sun,
                                std::uint64_t number, StackMemory<float>& memory) {
-  const SunRay<float> again(depart_for_sun<float>(volley, emitter, sun.group, number), sun);
-  return trace_with_care<How, Rarities::ignored>(volley.scene, emitter, again.ray, memory) ==
+  const SunRay<float> again(depart_for_sun<float>(batch, emitter, sun.group, number), sun);
+  return trace_with_care<How, Rarities::ignored>(batch.scene, emitter, again.ray, memory) ==
          kNoSide;
 }
 

@@ -11,7 +11,7 @@ struct CountTally {
   std::uint64_t* received_front;
   std::uint64_t* received_back;
   bool two_sided;
-  /// If set, gets the face that each ray of the volley hit, a row for each emitter.
+  /// If set, gets the face that each ray of the ray batch hit, a row for each emitter.
   std::int32_t* table;
   std::uint64_t table_width;
 

@@ -25,12 +25,12 @@ struct FactorTally {
   /// For each face, the rays that ended on its back and in Sink::back.
   std::uint64_t* received_back;
 
-  /// For each emitter of the volley, its first key or the first cell of its row.
+  /// For each emitter of the ray batch, its first key or the first cell of its row.
   const std::uint32_t* places;
   /// One of the two is null.
   std::uint32_t* keys;
   std::uint64_t* cells;
-  /// The replicate that the volley belongs to, or kInterleaved if its rays take them in turn.
+  /// The replicate that the ray batch belongs to, or kInterleaved if its rays take them in turn.
   std::uint32_t replicate;
   static constexpr std::uint32_t kInterleaved = kReplicates;
 

@@ -5,14 +5,14 @@
 
 namespace rayface {
 
-/// Counts the rays of a volley that escape, by where they go. Each emitter has a row of bins: the
-/// ground, and then the sky, whole or in patches.
+/// Counts the rays of a ray batch that escape, by where they go. Each emitter has a row of bins:
+/// the ground, and then the sky, whole or in patches.
 struct SkyTally {
   std::uint64_t* counts;
   Vec3f up;
   /// Null for the whole sky.
   const TregenzaSky* sky;
-  /// The volley's own. Making an escaped ray anew is cheaper than keeping all rays.
+  /// The ray batch's own. Making an escaped ray anew is cheaper than keeping all rays.
   Faces faces;
   Samples samples;
 

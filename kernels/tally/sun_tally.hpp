@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/sun/sun_volley.hpp"
+#include "kernels/sun/sun_batch.hpp"
 
 namespace rayface {
 
@@ -19,7 +19,7 @@ struct DirectionSums {
   std::uint64_t lit = 0, cosines = 0;
 };
 
-/// The counters behind `Sunlight`, with a row for each emitter of a volley.
+/// The counters behind `Sunlight`, with a row for each emitter of a ray batch.
 struct SunTally {
   SunSums* rows;
   /// Rows × `directions`, or null.

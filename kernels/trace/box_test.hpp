@@ -1,6 +1,6 @@
 // The slab test. It may pass a box that the ray misses, but never misses one that holds a crossing:
-// boxes are half a hair wider than their triangles, which covers rounding near the box, and exit
-// distances are stretched, which covers rounding that grows with the distance.
+// boxes are half an epsilon wider than their triangles, which covers rounding near the box, and
+// exit distances are stretched, which covers rounding that grows with the distance.
 #pragma once
 
 #include "kernels/geometry/tree.hpp"

@@ -1,4 +1,4 @@
-// What a ray makes of a triangle within a hair of its origin. Distances are all rounding there,
+// What a ray makes of a triangle within an epsilon of its origin. Distances are all rounding there,
 // so the answer comes from how the two triangles lie.
 #pragma once
 
@@ -19,29 +19,29 @@ struct Facet {
     return other.triangle.heights(triangle.a, normal);
   }
 
-  [[nodiscard]] RF_INLINE bool holds_in_plane(const Facet& other, float hairs = 1) const {
-    return largest(abs(heights_of(other))) <= hairs * triangle.hair();
+  [[nodiscard]] RF_INLINE bool holds_in_plane(const Facet& other, float epsilons = 1) const {
+    return largest(abs(heights_of(other))) <= epsilons * triangle.epsilon();
   }
 
-  /// Whether `other` lies outside one of the edges, to within a hair.
+  /// Whether `other` lies outside one of the edges, to within an epsilon.
   [[nodiscard]] RF_INLINE bool shuts_out(const Facet& other) const {
-    const float hair = min(triangle.hair(), other.triangle.hair());
+    const float epsilon = min(triangle.epsilon(), other.triangle.epsilon());
     Triangle<float> turn = triangle;
     for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
       const Vec3f across = cross(normal, turn.b - turn.a);
       const Vec3f inward = dot(across, turn.c - turn.a) < 0 ? -across : across;
-      if (largest(other.triangle.heights(turn.a, inward)) <= hair * length(inward)) return true;
+      if (largest(other.triangle.heights(turn.a, inward)) <= epsilon * length(inward)) return true;
     }
     return false;
   }
 };
 
-/// The height, in hairs, that rounding alone can give a corner that lies in a plane.
-inline constexpr float kRoundingHairs = 0.125F;
+/// The height, in epsilons, that rounding alone can give a corner that lies in a plane.
+inline constexpr float kRoundingEpsilons = 0.125F;
 
-/// Opposed triangles that keep within so many hairs of each other's planes are one wall, drawn
+/// Opposed triangles that keep within so many epsilons of each other's planes are one wall, drawn
 /// twice. Any farther apart, they may be a sharp corner, which must hold its rays.
-inline constexpr float kSkewHairs = 32;
+inline constexpr float kSkewEpsilons = 32;
 
 /// Whether code heeds `Faces::piles` and `Faces::reciprocal`. That costs the GPU's tracing kernel a
 /// few percent, even where they are not set.
@@ -69,20 +69,21 @@ RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_
       const bool ahead = is_back(source) ? faces.lies_on(own, layer) : faces.lies_on(layer, own);
       return ahead || (reciprocal && alignment < 0) ? Contact::covers : Contact::none;
     }
-  } else if (reciprocal && alignment < -0.99F && from.holds_in_plane(other, kSkewHairs) &&
-             other.holds_in_plane(from, kSkewHairs)) {
+  } else if (reciprocal && alignment < -0.99F && from.holds_in_plane(other, kSkewEpsilons) &&
+             other.holds_in_plane(from, kSkewEpsilons)) {
     return Contact::skew;
   }
-  const bool rises = largest(from.heights_of(other)) > kRoundingHairs * from.triangle.hair();
+  const bool rises = largest(from.heights_of(other)) > kRoundingEpsilons * from.triangle.epsilon();
   return rises ? Contact::rises : Contact::none;
 }
 
-/// Whether a ray from `source` ends on the side `met`, which it crosses `hairs` above its origin.
+/// Whether a ray from `source` ends on the side `met`, which it crosses `epsilons` above its
+/// origin.
 template <Rarities Care = Rarities::minded>
-RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float hairs) {
+RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float epsilons) {
   const Contact contact = classify_contact<Care>(faces, source, met / 2);
-  // Within a hair, a ray that comes the other way would end on the front of the two.
-  if (contact == Contact::skew) return is_back(source) || hairs > 1;
+  // Within an epsilon, a ray that comes the other way would end on the front of the two.
+  if (contact == Contact::skew) return is_back(source) || epsilons > 1;
   if (contact != Contact::rises) return contact == Contact::covers;
 
   // A source that lies on one side of a wall can reach that side alone. One too thin to tell is
@@ -90,10 +91,10 @@ RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float h
   const Facet from(faces, source);
   const Facet wall(faces, met);
   const Vec3f heights = wall.heights_of(from);
-  const float hair = max(from.triangle.hair(), wall.triangle.hair());
-  const bool before = largest(heights) > hair;
-  const bool behind = smallest(heights) < -hair;
-  if (before && behind) return hairs > -kRoundingHairs;
+  const float epsilon = max(from.triangle.epsilon(), wall.triangle.epsilon());
+  const bool before = largest(heights) > epsilon;
+  const bool behind = smallest(heights) < -epsilon;
+  if (before && behind) return epsilons > -kRoundingEpsilons;
   return before || (!behind && is_back(met) == is_back(source));
 }
 

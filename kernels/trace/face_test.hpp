@@ -98,7 +98,7 @@ struct Crossing {
   Word<Real> side;
   /// From the ray's origin; negative behind it.
   Real distance;
-  /// How much farther the ray goes to get a hair beyond the triangle's plane.
+  /// How much farther the ray goes to get an epsilon beyond the triangle's plane.
   Real depth;
 };
 

@@ -1,4 +1,4 @@
-// Where a ray ends. Each crossing is a hair deep, and the ray stops where it first gets through
+// Where a ray ends. Each crossing is an epsilon deep, and the ray stops where it first gets through
 // one. The crossings up to there are a tie, which `meets_first` settles. Neither step depends on
 // the order in which crossings are found, so any tree and brute force give the same answer.
 //

@@ -11,7 +11,7 @@ struct Ray {
   Vec3<Real> origin;
   /// Of unit length, to within rounding.
   Vec3<Real> direction;
-  /// How far behind its origin the ray starts: a hair below the surface that it leaves, so that
+  /// How far behind its origin the ray starts: an epsilon below the surface that it leaves, so that
   /// no rounding hides what touches that surface. Distances count from the start.
   Real lead;
   /// The side of the slot that the ray leaves, or kNoSide for a ray of the caller's own.

@@ -4,13 +4,13 @@
 #include <array>
 #include <numeric>
 
+#include "backend/host_executor.hpp"
+#include "backend/threads.hpp"
 #include "check/findings.hpp"
 #include "check/inspection.hpp"
 #include "check/layers.hpp"
 #include "check/leaks.hpp"
 #include "check/visibility.hpp"
-#include "exec/host_executor.hpp"
-#include "exec/threads.hpp"
 #include "query/face_range.hpp"
 
 namespace rayface {
@@ -34,7 +34,7 @@ bool is_bent(const Model& model, std::uint32_t face) {
     highest = std::max(highest, dot(offset, model.normal(face)));
     size = std::max(size, length(offset));
   }
-  return highest - lowest > std::max(kBentShare * size, hair_near(base));
+  return highest - lowest > std::max(kBentShare * size, epsilon_near(base));
 }
 
 bool differ_in_name(const Mesh& mesh, std::uint32_t a, std::uint32_t b) {

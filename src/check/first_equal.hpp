@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "backend/host_executor.hpp"
 #include "check/model.hpp"
-#include "exec/host_executor.hpp"
 
 namespace rayface::checking {
 

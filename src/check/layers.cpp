@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/host_executor.hpp"
 #include "check/spots.hpp"
-#include "exec/host_executor.hpp"
 
 namespace rayface::checking {
 

@@ -7,9 +7,9 @@ namespace rayface::checking {
 namespace {
 
 /// A probe passes an edge at this distance, so no finer crack is found.
-constexpr double kGapHairs = 4;
+constexpr double kGapEpsilons = 4;
 /// It starts this far above the face and inside the edge, if the face is that wide.
-constexpr double kRunUpHairs = 64;
+constexpr double kRunUpEpsilons = 64;
 /// At each edge, two that slant apart, and each of those backwards.
 constexpr std::size_t kProbes = 4;
 
@@ -48,23 +48,23 @@ class EdgeProbes {
     up_ = model.normal(face) * (turned[face] != 0 ? -1.0 : 1.0);
     // Off the middle, where the edges of other faces often end.
     middle_ = model.point(corner) + edge * 0.47;
-    hair_ = hair_near(middle_);
-    run_up_ =
-        std::min({kRunUpHairs * hair_, model.area(face) / length(edge) / 2, length(edge) / 4});
+    epsilon_ = epsilon_near(middle_);
+    run_up_ = std::min(
+        {kRunUpEpsilons * epsilon_, model.area(face) / length(edge) / 2, length(edge) / 4});
   }
 
-  [[nodiscard]] bool have_room() const { return run_up_ > 2 * kGapHairs * hair_; }
+  [[nodiscard]] bool have_room() const { return run_up_ > 2 * kGapEpsilons * epsilon_; }
 
   [[nodiscard]] Probe operator[](std::size_t index) const {
     const Vec3d origin =
         middle_ + (up_ - outward_ + along_ * (index % 2 == 0 ? 0.6 : -0.6)) * run_up_;
-    const Vec3d way = middle_ + outward_ * (kGapHairs * hair_) - origin;
+    const Vec3d way = middle_ + outward_ * (kGapEpsilons * epsilon_) - origin;
     return {origin, way * ((index < 2 ? 1 : -1) / length(way))};
   }
 
  private:
   Vec3d middle_, along_, outward_, up_;
-  double hair_, run_up_;
+  double epsilon_, run_up_;
 };
 
 /// Marks the faces with an edge past which a ray from inside a room gets out.

@@ -6,8 +6,8 @@
 
 #include "check/first_equal.hpp"
 #include "kernels/math/hash.hpp"
-#include "polygon/triangulate.hpp"
-#include "scene/frame.hpp"
+#include "mesh/frame.hpp"
+#include "mesh/polygon/triangulate.hpp"
 
 namespace rayface::checking {
 namespace {
@@ -46,7 +46,7 @@ std::uint64_t Model::triangle_hash(std::uint32_t index) const {
 void Model::weld() {
   // Rounding parts some vertices that should be one. The rays make up for those.
   const auto cell = [&](std::uint32_t vertex) {
-    const Vec3d at = place(vertex) * (4 / double{kHair});
+    const Vec3d at = place(vertex) * (4 / double{kEpsilon});
     return Point{std::nearbyint(at.x), std::nearbyint(at.y), std::nearbyint(at.z)};
   };
   const std::vector<std::uint32_t> first = first_equal(

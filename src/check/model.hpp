@@ -39,8 +39,8 @@ class Model {
   /// The mean over the face, of unit length.
   [[nodiscard]] Vec3d normal(std::uint32_t face) const { return convert<double>(normals_[face]); }
 
-  /// The first vertex that lies where this corner does, to a quarter of a hair. Corners count as in
-  /// `Mesh::corners`.
+  /// The first vertex that lies where this corner does, to a quarter of an epsilon. Corners count
+  /// as in `Mesh::corners`.
   [[nodiscard]] std::uint32_t vertex(std::uint32_t corner) const { return welded_[corner]; }
   [[nodiscard]] Vec3d point(std::uint32_t corner) const { return place(vertex(corner)); }
   [[nodiscard]] std::uint32_t face_of(std::uint32_t corner) const { return face_of_[corner]; }
@@ -78,7 +78,9 @@ class Model {
   double total_area_ = 0;
 };
 
-/// The hair at a point of the frame.
-[[nodiscard]] inline double hair_near(const Vec3d& point) { return hair_at(largest(abs(point))); }
+/// The epsilon at a point of the frame.
+[[nodiscard]] inline double epsilon_near(const Vec3d& point) {
+  return epsilon_at(largest(abs(point)));
+}
 
 }  // namespace rayface::checking

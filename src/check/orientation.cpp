@@ -5,8 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "backend/host_executor.hpp"
 #include "check/views.hpp"
-#include "exec/host_executor.hpp"
 
 namespace rayface::checking {
 namespace {

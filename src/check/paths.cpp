@@ -3,15 +3,16 @@
 #include <algorithm>
 #include <bit>
 
+#include "backend/host_executor.hpp"
 #include "check/spots.hpp"
-#include "exec/host_executor.hpp"
 #include "kernels/emit/hemisphere.hpp"
 
 namespace rayface::checking {
 namespace {
 
-/// The second ray starts so many hairs short of the first hit, to stay on that side of any corner.
-constexpr double kShortHairs = 16;
+/// The second ray starts so many epsilons short of the first hit, to stay on that side of any
+/// corner.
+constexpr double kShortEpsilons = 16;
 
 double spots_for_each_skin(const Grouping& skins) {
   const auto count = static_cast<std::size_t>(
@@ -54,7 +55,7 @@ std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins, con
     const auto [origin, direction] = first_ray(site, stopped[i]);
     const auto [side, distance] = firsts[stopped[i]];
     const double short_by =
-        std::min(distance / 2.0, kShortHairs * hair_near(origin + direction * distance));
+        std::min(distance / 2.0, kShortEpsilons * epsilon_near(origin + direction * distance));
     const Vec3d normal = model.normal(side / 2);
     return Probe{origin + direction * (distance - short_by),
                  diffuse_direction(is_back(side) ? -normal : normal, site.seed, 1)};

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "exec/host_executor.hpp"
+#include "backend/host_executor.hpp"
 #include "rayface/cast.hpp"
 
 namespace rayface::checking {

@@ -5,15 +5,15 @@
 #include <string_view>
 #include <vector>
 
-#include "exec/host_executor.hpp"
-#include "read/text.hpp"
+#include "backend/host_executor.hpp"
 
 namespace rayface::checking {
 namespace {
 
 bool names_a_room(const std::string& name) {
   using namespace std::string_view_literals;
-  const std::string lowered = read::lower_case(name);
+  std::string lowered = name;
+  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
   const auto has = [&](std::string_view word) { return lowered.find(word) != std::string::npos; };
   return std::ranges::any_of(std::array{"ceiling"sv, "room"sv, "enclosure"sv, "cavity"sv}, has) &&
          !has("shroom") && !has("broom");

@@ -5,16 +5,16 @@
 #include <cmath>
 #include <tuple>
 
-#include "exec/host_executor.hpp"
+#include "backend/host_executor.hpp"
 #include "kernels/math/hash.hpp"
 
 namespace rayface::checking {
 namespace {
 
-/// Spots keep so many hairs from the edges, so that none is taken to lie on a neighbour.
-constexpr double kMarginHairs = 4;
+/// Spots keep so many epsilons from the edges, so that none is taken to lie on a neighbour.
+constexpr double kMarginEpsilons = 4;
 /// How far behind its face a look from behind starts.
-constexpr double kBehindHairs = 4;
+constexpr double kBehindEpsilons = 4;
 
 /// A triangle, and what its spots follow from, none of which changes if it is turned.
 struct Outline {
@@ -26,7 +26,7 @@ struct Outline {
     const auto& [a, b, c] = corners;
     area = length(cross(b - a, c - a)) / 2;
     const double longest = std::max({length(b - a), length(c - a), length(c - b)});
-    least_weight = kMarginHairs * triangle.hair() * longest / (2 * area);
+    least_weight = kMarginEpsilons * triangle.epsilon() * longest / (2 * area);
   }
 
   Triangle<double> triangle;
@@ -94,16 +94,17 @@ Site Spots::site(std::size_t index) const {
 std::vector<Side> Spots::look_from_behind(const Prober& prober) const {
   const std::vector<ProbeHit> hits = prober.trace(size(), [&](std::size_t i) {
     const Site at = site(i);
-    const double hair = model_->triangle(spots_[i].triangle).hair();
-    return Probe{at.point - at.normal * (kBehindHairs * hair), at.normal};
+    const double epsilon = model_->triangle(spots_[i].triangle).epsilon();
+    return Probe{at.point - at.normal * (kBehindEpsilons * epsilon), at.normal};
   });
   std::vector<Side> sides(size(), kNoSide);
   HostExecutor().for_each("judge layers", size(), [&](std::size_t i) {
     const auto [side, distance] = hits[i];
     if (side == kNoSide || side / 2 == spots_[i].face) return;
-    const double hairs = distance / model_->triangle(spots_[i].triangle).hair();
+    const double epsilons = distance / model_->triangle(spots_[i].triangle).epsilon();
     const double alignment = dot(model_->normal(side / 2), model_->normal(spots_[i].face));
-    if (std::abs(hairs - kBehindHairs) < 1.5 && std::abs(alignment) > kParallel) sides[i] = side;
+    if (std::abs(epsilons - kBehindEpsilons) < 1.5 && std::abs(alignment) > kParallel)
+      sides[i] = side;
   });
   return sides;
 }

@@ -28,8 +28,8 @@ class Spots {
   /// How many spots a triangle of that area should have, on average.
   using Wanted = std::function<double(std::uint32_t face, double area)>;
 
-  /// A triangle only a few hairs wide gets none. With `at_corners`, the second to fourth spots of a
-  /// triangle lie just inside its corners.
+  /// A triangle only a few epsilons wide gets none. With `at_corners`, the second to fourth spots
+  /// of a triangle lie just inside its corners.
   Spots(const Model& model, std::uint64_t seed, const Wanted& wanted, bool at_corners = false);
 
   /// How many spots to spread by area, beside those that each triangle or skin needs.

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "backend/host_executor.hpp"
 #include "check/views.hpp"
-#include "exec/host_executor.hpp"
 
 namespace rayface::checking {
 namespace {

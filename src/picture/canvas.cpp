@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-#include "write/text.hpp"
+#include "io/write/text.hpp"
 
 // The font is built in, so that a picture is the same on every machine.
 asm(".pushsection .rodata\n"

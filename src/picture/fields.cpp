@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "backend/tabulate.hpp"
 #include "rayface/error.hpp"
-#include "table/tabulate.hpp"
 
 namespace rayface::picture {
 namespace {

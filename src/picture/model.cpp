@@ -2,9 +2,9 @@
 
 #include <tbb/parallel_for.h>
 
-#include "exec/reserve.hpp"
+#include "backend/reserve.hpp"
+#include "mesh/polygon/area_vector.hpp"
 #include "picture/lens.hpp"
-#include "polygon/area_vector.hpp"
 
 namespace rayface::picture {
 

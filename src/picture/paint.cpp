@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
+#include "backend/tabulate.hpp"
 #include "rayface/error.hpp"
-#include "table/tabulate.hpp"
 
 namespace rayface::picture {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "exec/threads.hpp"
+#include "backend/threads.hpp"
 #include "picture/choose_view.hpp"
 #include "picture/develop.hpp"
 #include "picture/fields.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "exec/reserve.hpp"
+#include "backend/reserve.hpp"
 #include "picture/lens.hpp"
 #include "picture/model.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "backend/tabulate.hpp"
 #include "picture/sample.hpp"
-#include "table/tabulate.hpp"
 
 namespace rayface::picture {
 namespace {

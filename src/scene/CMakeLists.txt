@@ -1,1 +1,4 @@
-target_sources(rayface PRIVATE frame.cpp make_mesh.cpp scene.cpp up.cpp validate.cpp)
+target_sources(rayface PRIVATE cpu_tracer.cpp scene.cpp)
+if(RAYFACE_CUDA)
+  target_sources(rayface PRIVATE cuda_tracer.cu)
+endif()

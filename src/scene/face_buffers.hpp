@@ -4,7 +4,7 @@
 #include <cfloat>
 #include <span>
 
-#include "scene/measure.hpp"
+#include "mesh/measure.hpp"
 #include "scene/pairing.hpp"
 #include "scene/prepared.hpp"
 
@@ -103,7 +103,7 @@ void pack_pairs(Executor& executor, const LooseTriangles& loose, FaceBuffers& bu
       const std::uint32_t member = members[half];
       const Triangle<float>& triangle = triangles[member];
       pair.thickness[half] =
-          triangle.hair() *
+          triangle.epsilon() *
           static_cast<float>(length(Triangle<double>{
               convert<double>(triangle.a), convert<double>(triangle.b), convert<double>(triangle.c)}
                                         .area_vector()));

@@ -3,7 +3,7 @@
 // tried. Corners are compared by position, so the mesh need not be welded.
 #pragma once
 
-#include "exec/buffer.hpp"
+#include "backend/buffer.hpp"
 #include "kernels/geometry/faces.hpp"
 
 namespace rayface {

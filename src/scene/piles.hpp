@@ -2,7 +2,7 @@
 // of their rays would test every layer. kernels/trace/pile.hpp finds the buried ones again.
 #pragma once
 
-#include "exec/spatial_order.hpp"
+#include "backend/spatial_order.hpp"
 #include "kernels/math/hash.hpp"
 #include "scene/prepared.hpp"
 

@@ -6,11 +6,11 @@
 #include <numeric>
 #include <vector>
 
-#include "exec/spatial_order.hpp"
+#include "backend/spatial_order.hpp"
+#include "scene/bvh/build.hpp"
 #include "scene/face_buffers.hpp"
 #include "scene/piles.hpp"
 #include "scene/too_large.hpp"
-#include "tree/build.hpp"
 
 namespace rayface {
 
@@ -26,7 +26,7 @@ inline int sweeps_for(std::uint64_t faces, std::uint64_t rays_per_face, bool on_
 
 /// Throws unless `bytes` are left for preparing a scene of so many faces.
 template <class Executor>
-void require_room_to_prepare(const Executor& executor, std::uint64_t faces, std::uint64_t bytes) {
+void require_memory_to_prepare(const Executor& executor, std::uint64_t faces, std::uint64_t bytes) {
   executor.require_memory(bytes, scene_of(faces),
                           Executor::kOnHost ? kTooLargeForHost : kTooLargeForCard);
 }
@@ -43,7 +43,7 @@ inline std::uint64_t least_bytes_needed(const TriangulatedMesh& input, bool on_h
 template <class Executor>
 std::uint32_t affordable_leaves(const Executor& executor, const PreparedScene& scene) {
   const Faces faces = scene.faces.view();
-  require_room_to_prepare(executor, faces.count, faces.pair_count * kBuilderBytesPerLeaf);
+  require_memory_to_prepare(executor, faces.count, faces.pair_count * kBuilderBytesPerLeaf);
   const std::uint64_t triangles = scene.faces.slot.size();
   std::uint64_t leaves =
       Executor::kOnHost ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
@@ -87,7 +87,7 @@ template <class Executor>
 PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
                       const SceneOptions& options) {
   const std::size_t faces = input.mesh.face_count();
-  require_room_to_prepare(executor, faces, least_bytes_needed(input, Executor::kOnHost));
+  require_memory_to_prepare(executor, faces, least_bytes_needed(input, Executor::kOnHost));
   PreparedScene scene;
   scene.frame = input.frame;
   scene.method = options.method;

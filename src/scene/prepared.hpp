@@ -4,10 +4,10 @@
 #include <span>
 #include <vector>
 
-#include "exec/transfer.hpp"
+#include "backend/transfer.hpp"
 #include "kernels/geometry/frame.hpp"
 #include "kernels/trace/search.hpp"
-#include "tree/tree_buffers.hpp"
+#include "scene/bvh/tree_buffers.hpp"
 
 namespace rayface {
 

@@ -3,18 +3,18 @@
 #include <utility>
 #include <vector>
 
-#include "exec/host_executor.hpp"
-#include "exec/room.hpp"
-#include "exec/threads.hpp"
-#include "log/logger.hpp"
-#include "polygon/triangulate.hpp"
-#include "query/volleys.hpp"
+#include "backend/free_memory.hpp"
+#include "backend/host_executor.hpp"
+#include "backend/logger.hpp"
+#include "backend/no_card.hpp"
+#include "backend/threads.hpp"
+#include "backend/volleys.hpp"
+#include "mesh/frame.hpp"
+#include "mesh/polygon/triangulate.hpp"
+#include "mesh/validate.hpp"
 #include "rayface/error.hpp"
-#include "scene/frame.hpp"
-#include "scene/no_card.hpp"
 #include "scene/too_large.hpp"
 #include "scene/tracer.hpp"
-#include "scene/validate.hpp"
 
 namespace rayface {
 namespace {
@@ -28,7 +28,7 @@ void triangulate_for(const Mesh& mesh, bool flip, const Prepare& prepare) {
 }
 
 /// On any back end the host holds the triangles, the areas, and later a count's columns.
-void require_room_on_host(const Mesh& mesh) {
+void require_memory_on_host(const Mesh& mesh) {
   constexpr std::uint64_t kBytesPerFace = 72;
   require_host_memory(mesh.face_count() * kBytesPerFace, scene_of(mesh.face_count()),
                       kTooLargeForHost);
@@ -72,7 +72,7 @@ bool prefers_gpu(std::uint64_t faces, const SceneOptions& options) {
 Scene::Scene(Mesh mesh, const SceneOptions& options) : mesh_(std::move(mesh)), options_(options) {
   with_threads(options_.threads, [&] {
     validate(mesh_);
-    require_room_on_host(mesh_);
+    require_memory_on_host(mesh_);
     triangulate_for(mesh_, options_.flip,
                     [&](const auto& input) { tracer_ = make_tracer(input, options_); });
   });

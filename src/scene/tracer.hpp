@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 
-#include "exec/threads.hpp"
-#include "query/shooters.hpp"
+#include "backend/backend.hpp"
+#include "backend/threads.hpp"
 #include "rayface/scene.hpp"
 #include "scene/prepared.hpp"
 
@@ -27,8 +27,8 @@ class Tracer {
   /// Takes another mesh. If it throws, the last one stays.
   virtual void replace(const TriangulatedMesh& input, const SceneOptions& options) = 0;
 
-  /// Calls `use` with a shooter of its own, so that queries can run side by side.
-  virtual void lend_shooter(const std::function<void(AnyShooter)>& use) const = 0;
+  /// Calls `use` with a back end of its own, so that queries can run side by side.
+  virtual void lend_backend(const std::function<void(AnyBackend)>& use) const = 0;
 };
 
 [[nodiscard]] std::unique_ptr<Tracer> make_cpu_tracer(const TriangulatedMesh& input,
@@ -38,14 +38,14 @@ class Tracer {
 [[nodiscard]] std::unique_ptr<Tracer> make_cuda_tracer(const TriangulatedMesh& input,
                                                        const SceneOptions& options);
 
-/// Returns `query(shooter, prepared scene)`, run on the scene's back end and within its threads.
+/// Returns `query(back end, prepared scene)`, run on the scene's back end and within its threads.
 template <class Query>
 auto run_query(const Scene& scene, const Query& query) {
   const Tracer& tracer = scene.tracer();
-  std::optional<std::invoke_result_t<Query, CpuShooter&, const PreparedScene&>> result;
-  const auto run = [&](auto* shooter) { result.emplace(query(*shooter, tracer.prepared())); };
+  std::optional<std::invoke_result_t<Query, CpuBackend&, const PreparedScene&>> result;
+  const auto run = [&](auto* backend) { result.emplace(query(*backend, tracer.prepared())); };
   with_threads(scene.options().threads,
-               [&] { tracer.lend_shooter([&](AnyShooter shooter) { std::visit(run, shooter); }); });
+               [&] { tracer.lend_backend([&](AnyBackend backend) { std::visit(run, backend); }); });
   return std::move(*result);
 }
 

@@ -4,8 +4,8 @@
 // and Stiefel 1952) need at most its root, and far fewer in a room whose light mixes well.
 #pragma once
 
-#include "exec/total.hpp"
-#include "exec/transfer.hpp"
+#include "backend/total.hpp"
+#include "backend/transfer.hpp"
 #include "solve/tiled_matrix.hpp"
 
 namespace rayface::solve {

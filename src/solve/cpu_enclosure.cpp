@@ -1,4 +1,4 @@
-#include "cpu/cpu_shooter.hpp"
+#include "backend/cpu/cpu_backend.hpp"
 #include "solve/tiled_enclosure.hpp"
 
 namespace rayface::solve {
@@ -10,13 +10,13 @@ void multiply(HostExecutor& executor, const TiledMatrix& matrix, const Vec3f* ve
   });
 }
 
-std::unique_ptr<Enclosure> enclose(CpuShooter& shooter, const factors::FactorRows& rows,
+std::unique_ptr<Enclosure> enclose(CpuBackend& backend, const factors::FactorRows& rows,
                                    std::span<const double> areas) {
-  return enclose_rows<HostExecutor>(shooter, rows, areas);
+  return enclose_rows<HostExecutor>(backend, rows, areas);
 }
 
-std::unique_ptr<Enclosure> enclose(CpuShooter& shooter, const ViewFactors& matrix) {
-  return enclose_matrix<HostExecutor>(shooter, matrix);
+std::unique_ptr<Enclosure> enclose(CpuBackend& backend, const ViewFactors& matrix) {
+  return enclose_matrix<HostExecutor>(backend, matrix);
 }
 
 }  // namespace rayface::solve

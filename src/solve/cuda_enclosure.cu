@@ -1,4 +1,4 @@
-#include "cuda/cuda_shooter.cuh"
+#include "backend/cuda/cuda_backend.cuh"
 #include "solve/tiled_enclosure.hpp"
 
 namespace rayface::solve {
@@ -38,13 +38,13 @@ void multiply(CudaExecutor& executor, const TiledMatrix& matrix, const Vec3f* ve
   }
 }
 
-std::unique_ptr<Enclosure> enclose(CudaShooter& shooter, const factors::FactorRows& rows,
+std::unique_ptr<Enclosure> enclose(CudaBackend& backend, const factors::FactorRows& rows,
                                    std::span<const double> areas) {
-  return enclose_rows<CudaExecutor>(shooter, rows, areas);
+  return enclose_rows<CudaExecutor>(backend, rows, areas);
 }
 
-std::unique_ptr<Enclosure> enclose(CudaShooter& shooter, const ViewFactors& matrix) {
-  return enclose_matrix<CudaExecutor>(shooter, matrix);
+std::unique_ptr<Enclosure> enclose(CudaBackend& backend, const ViewFactors& matrix) {
+  return enclose_matrix<CudaExecutor>(backend, matrix);
 }
 
 }  // namespace rayface::solve

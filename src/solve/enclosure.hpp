@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "query/shooters.hpp"
+#include "backend/backend.hpp"
 #include "rayface/view_factors.hpp"
 #include "solve/equations.hpp"
 
@@ -19,7 +19,7 @@ namespace rayface::solve {
 using KeepGoing = std::function<bool(int steps, double residual)>;
 
 /// The exchange areas between rows, A_i F_ij, on a back end. They are symmetric, and in a unit of
-/// their own. It must not outlive the shooter that made it.
+/// their own. It must not outlive the back end that made it.
 class Enclosure {
  public:
   /// Where a row's view ends. The three add up to its area.
@@ -48,15 +48,15 @@ class Enclosure {
   std::uint64_t entries = 0;
 };
 
-[[nodiscard]] std::unique_ptr<Enclosure> enclose(CpuShooter& shooter,
+[[nodiscard]] std::unique_ptr<Enclosure> enclose(CpuBackend& backend,
                                                  const factors::FactorRows& rows,
                                                  std::span<const double> areas);
-[[nodiscard]] std::unique_ptr<Enclosure> enclose(CudaShooter& shooter,
+[[nodiscard]] std::unique_ptr<Enclosure> enclose(CudaBackend& backend,
                                                  const factors::FactorRows& rows,
                                                  std::span<const double> areas);
 
 /// The matrix must be well formed.
-[[nodiscard]] std::unique_ptr<Enclosure> enclose(CpuShooter& shooter, const ViewFactors& matrix);
-[[nodiscard]] std::unique_ptr<Enclosure> enclose(CudaShooter& shooter, const ViewFactors& matrix);
+[[nodiscard]] std::unique_ptr<Enclosure> enclose(CpuBackend& backend, const ViewFactors& matrix);
+[[nodiscard]] std::unique_ptr<Enclosure> enclose(CudaBackend& backend, const ViewFactors& matrix);
 
 }  // namespace rayface::solve

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "factors/back_ends.hpp"
-#include "factors/budget.hpp"
-#include "factors/fit.hpp"
-#include "factors/lap_timer.hpp"
+#include "backend/logger.hpp"
 #include "kernels/math/hash.hpp"
-#include "log/logger.hpp"
+#include "query/factors/back_ends.hpp"
+#include "query/factors/budget.hpp"
+#include "query/factors/fit.hpp"
+#include "query/factors/lap_timer.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 #include "solve/pressed.hpp"
@@ -28,17 +28,17 @@ constexpr Goal kTrialGoal{0.02, 10};
 constexpr int kMostSteps = 20'000;
 
 /// The rounds of rays and the solves of one query.
-template <class Shooter>
+template <class B>
 class Rounds {
  public:
-  Rounds(Shooter& shooter, const Scene& scene, const ExchangeOptions& options, Equations& equations,
+  Rounds(B& backend, const Scene& scene, const ExchangeOptions& options, Equations& equations,
          const Adapt& adapt)
-      : shooter_(shooter), scene_(scene), options_(options), equations_(equations), adapt_(adapt) {}
+      : backend_(backend), scene_(scene), options_(options), equations_(equations), adapt_(adapt) {}
 
   Solution with_matrix() {
     factors::require_fit(*options_.matrix, scene_, options_.two_sided);
     factors::LapTimer timer;
-    return finish(*enclose(shooter_, *options_.matrix), timer);
+    return finish(*enclose(backend_, *options_.matrix), timer);
   }
 
   Solution with_rays(const PreparedScene& prepared, ViewFactorOptions tracing) {
@@ -46,7 +46,7 @@ class Rounds {
                                     ? tracing.rays
                                     : factors::round_up(factors::fewest_rays(tracing.tolerance));
     Survey survey{factors::make_layout(scene_.mesh(), scene_.areas(),
-                                       face_order(shooter_, prepared), tracing),
+                                       face_order(backend_, prepared), tracing),
                   tracing};
     const std::span<const double> areas = survey.layout.areas.view();
 
@@ -54,13 +54,13 @@ class Rounds {
     survey.options.seed = hash(tracing.seed, 0);
     survey.rays = plan_rays(areas, equations_.source, survey.options.rays);
     const Buffer<Channels> radiosity =
-        try_out(*enclose(shooter_, trace(prepared, survey, kTrialFraction + 1), areas));
+        try_out(*enclose(backend_, trace(prepared, survey, kTrialFraction + 1), areas));
 
     survey.options = std::move(tracing);
     survey.rays = plan_rays(areas, {radiosity.data(), radiosity.size()}, usual);
     factors::FactorRows rows = trace(prepared, survey, 1);
     factors::LapTimer timer;
-    const auto enclosure = enclose(shooter_, std::exchange(rows, {}), areas);
+    const auto enclosure = enclose(backend_, std::exchange(rows, {}), areas);
     return finish(*enclosure, timer);
   }
 
@@ -72,7 +72,7 @@ class Rounds {
       if (options_.progress) options_.progress(report_.rays + done, planned_);
     };
     ViewFactorReport traced;
-    factors::FactorRows rows = factor_rows_on(shooter_, prepared, survey, traced);
+    factors::FactorRows rows = factor_rows_on(backend_, prepared, survey, traced);
     logger()->debug("traced {} rays; {:.2g} of a row is the most left unplaced", traced.rays,
                     traced.unplaced);
     report_.rays += traced.rays;
@@ -120,7 +120,7 @@ class Rounds {
     return {std::move(irradiance), std::move(views), report_};
   }
 
-  Shooter& shooter_;
+  B& backend_;
   const Scene& scene_;
   const ExchangeOptions& options_;
   Equations& equations_;
@@ -154,8 +154,8 @@ Solution exchange(const Scene& scene, const ExchangeOptions& options, Equations&
     throw InputError(fmt::format("the residual must be from {} up to 1", kMinResidual));
   }
   const ViewFactorOptions tracing = tracing_options(scene, options);
-  return run_query(scene, [&](auto& shooter, const PreparedScene& prepared) {
-    Rounds rounds(shooter, scene, options, equations, adapt);
+  return run_query(scene, [&](auto& backend, const PreparedScene& prepared) {
+    Rounds rounds(backend, scene, options, equations, adapt);
     return options.matrix != nullptr ? rounds.with_matrix() : rounds.with_rays(prepared, tracing);
   });
 }

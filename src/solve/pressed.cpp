@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "polygon/triangulate.hpp"
+#include "mesh/polygon/triangulate.hpp"
 #include "rayface/cast.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface::solve {
 namespace {
 
-/// A probe starts so many hairs before its face, and runs into it.
-constexpr double kLeadHairs = 4;
+/// A probe starts so many epsilons before its face, and runs into it.
+constexpr double kLeadEpsilons = 4;
 
 class Prober {
  public:
@@ -58,7 +58,7 @@ class Prober {
       const Triangle<double> triangle{corner(0), corner(1), corner(2)};
       const Vec3d front = triangle.area_vector() * (scene_.options().flip ? -1.0 : 1.0);
       if (length(front) == 0) continue;
-      const Vec3d lead = front * (-kLeadHairs * triangle.hair() / length(front));
+      const Vec3d lead = front * (-kLeadEpsilons * triangle.epsilon() / length(front));
       const Vec3d point = triangle.a * weights.x + triangle.b * weights.y + triangle.c * weights.z;
       probes.push_back({frame_.centre + (point - lead) * frame_.unit, lead * frame_.unit, face});
     }
@@ -69,7 +69,7 @@ class Prober {
     bool touches = false;
     for (auto row = crossings.starts[probe]; row < crossings.starts[probe + 1]; ++row) {
       const bool is_back = crossings.hits.back[row] != 0;
-      if (crossings.hits.distance[row] > lead * (1 + 1 / kLeadHairs)) return touches && is_back;
+      if (crossings.hits.distance[row] > lead * (1 + 1 / kLeadEpsilons)) return touches && is_back;
       touches = touches || is_back;
     }
     return false;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "factors/budget.hpp"
+#include "query/factors/budget.hpp"
 #include "rayface/exchange.hpp"
 
 namespace rayface {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "exec/host_executor.hpp"
+#include "backend/host_executor.hpp"
 #include "rayface/error.hpp"
 #include "solve/conditions.hpp"
 #include "solve/exchange.hpp"

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "factors/factor_rows.hpp"
-#include "factors/footprint.hpp"
+#include "query/factors/factor_rows.hpp"
+#include "query/factors/footprint.hpp"
 #include "solve/conjugate_gradients.hpp"
 #include "solve/enclosure.hpp"
 #include "solve/tiling.hpp"

@@ -6,7 +6,7 @@
 // Segments depend on the matrix alone, which fixes the order of every sum on every back end.
 #pragma once
 
-#include "exec/buffer.hpp"
+#include "backend/buffer.hpp"
 #include "solve/channels.hpp"
 
 namespace rayface {

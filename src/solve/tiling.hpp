@@ -1,8 +1,8 @@
 // Turns compressed rows of view factors into a TiledMatrix of exchange areas.
 #pragma once
 
-#include "exec/transfer.hpp"
-#include "factors/matrix.hpp"
+#include "backend/transfer.hpp"
+#include "query/factors/matrix.hpp"
 #include "solve/tiled_matrix.hpp"
 
 namespace rayface::solve {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "io/reading.hpp"
+#include "io/scratch_folder.hpp"
 #include "rayface/check.hpp"
-#include "read/reading.hpp"
 #include "support/shapes.hpp"
-#include "write/scratch_folder.hpp"
 
 namespace rayface::test {
 namespace {

@@ -185,7 +185,7 @@ def with_driver(folder):
 
 
 def test_old_driver_is_named_with_what_to_do():
-    old = with_driver(BINARY.parent / "tests/cuda/old_driver")
+    old = with_driver(BINARY.parent / "tests/backend/cuda/old_driver")
     advice = r"driver supports CUDA 11\.4, and this build needs .*; update it"
     assert re.search(advice, error_line("count", BOX, "--backend", "cuda", env=old, status=1))
 

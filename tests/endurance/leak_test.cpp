@@ -12,7 +12,7 @@
 #include "support/backends.hpp"
 
 #ifdef RAYFACE_WITH_CUDA
-#include "cuda/test_kernels.hpp"
+#include "backend/cuda/test_kernels.hpp"
 #endif
 
 namespace rayface::test {

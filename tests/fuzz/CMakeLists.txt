@@ -26,11 +26,11 @@ foreach(name IN ITEMS baseline avx2 avx512)
 endforeach()
 
 # Only what is fuzzed reports its coverage, which would slow the tracer down.
-file(GLOB fuzzed ${root}src/read/*.cpp ${root}src/polygon/*.cpp)
+file(GLOB fuzzed ${root}src/io/read/*.cpp ${root}src/mesh/polygon/*.cpp)
 set_property(SOURCE ${fuzzed} TARGET_DIRECTORY rayface APPEND
   PROPERTY COMPILE_OPTIONS -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 
-foreach(target IN ITEMS fuzz_read fuzz_sheet fuzz_triangulate)
+foreach(target IN ITEMS fuzz_read fuzz_csv fuzz_triangulate)
   add_executable(${target} ${target}.cpp)
   target_include_directories(${target} PRIVATE ${root}/tests)
   target_compile_options(${target} PRIVATE -fsanitize=fuzzer)

@@ -5,16 +5,16 @@
 #include <cstdint>
 #include <string_view>
 
-#include "exec/threads.hpp"
+#include "backend/threads.hpp"
 #include "fuzz/attempt.hpp"
+#include "io/read/mtl.hpp"
+#include "io/read/npy_header.hpp"
+#include "io/read/numbers.hpp"
+#include "io/read/obj.hpp"
+#include "io/read/ply_screen.hpp"
+#include "io/read/vs3.hpp"
+#include "io/same_mesh.hpp"
 #include "rayface/warnings.hpp"
-#include "read/mtl.hpp"
-#include "read/npy_header.hpp"
-#include "read/numbers.hpp"
-#include "read/obj.hpp"
-#include "read/ply_screen.hpp"
-#include "read/same_mesh.hpp"
-#include "read/vs3.hpp"
 
 namespace rayface::test {
 namespace {

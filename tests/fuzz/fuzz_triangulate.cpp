@@ -5,8 +5,8 @@
 #include <span>
 
 #include "fuzz/require.hpp"
-#include "polygon/edge_balance.hpp"
-#include "polygon/triangulate.hpp"
+#include "mesh/edge_balance.hpp"
+#include "mesh/polygon/triangulate.hpp"
 
 namespace rayface::test {
 namespace {

@@ -2,11 +2,11 @@
 #include <fstream>
 #include <sstream>
 
+#include "io/scratch_folder.hpp"
 #include "rayface/surfaces.hpp"
 #include "rayface/write.hpp"
 #include "support/backends.hpp"
 #include "support/files.hpp"
-#include "write/scratch_folder.hpp"
 
 namespace rayface::test {
 namespace {

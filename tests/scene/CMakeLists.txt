@@ -1,1 +1,1 @@
-target_sources(rayface_tests PRIVATE count_test.cpp embedding_test.cpp make_mesh_test.cpp move_test.cpp scene_test.cpp)
+target_sources(rayface_tests PRIVATE embedding_test.cpp move_test.cpp scene_test.cpp tree_test.cpp)

@@ -3,8 +3,8 @@
 #include <limits>
 #include <vector>
 
+#include "io/reading.hpp"
 #include "rayface/scene.hpp"
-#include "read/reading.hpp"
 #include "support/backends.hpp"
 #include "support/counting.hpp"
 #include "support/shapes.hpp"

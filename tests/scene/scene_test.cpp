@@ -5,9 +5,9 @@
 #include <limits>
 #include <string>
 
+#include "io/reading.hpp"
 #include "rayface/devices.hpp"
 #include "rayface/error.hpp"
-#include "read/reading.hpp"
 #include "support/backends.hpp"
 #include "support/counting.hpp"
 #include "support/shapes.hpp"

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <vector>
 
-#include "cpu/trace_run.hpp"
-#include "sampling/sample_table.hpp"
-#include "scene/frame.hpp"
+#include "backend/cpu/trace_run.hpp"
+#include "mesh/frame.hpp"
+#include "query/sample_table.hpp"
 #include "scene/tracer.hpp"
 #include "support/backends.hpp"
 #include "support/counting.hpp"
@@ -25,24 +25,24 @@ class HostRays {
       : scene_(mesh, {.backend = Backend::cpu}),
         frame_(fit_frame(mesh)),
         table_(make_sample_table(rays, 0)) {
-    volley_.scene = scene_.tracer().prepared().view();
-    volley_.samples = {table_.data(), rays, hash(0, 0)};
-    volley_.emitters = mesh.face_count();
-    volley_.rays = rays;
+    batch_.scene = scene_.tracer().prepared().view();
+    batch_.samples = {table_.data(), rays, hash(0, 0)};
+    batch_.emitters = mesh.face_count();
+    batch_.rays = rays;
   }
 
   [[nodiscard]] ReferenceRay in_mesh_coordinates(std::uint32_t face, std::uint64_t number) const {
-    const Ray<float> ray = emit<float>(volley_.scene.faces, volley_.samples, 2 * face, number);
+    const Ray<float> ray = emit<float>(batch_.scene.faces, batch_.samples, 2 * face, number);
     return {frame_.centre + convert<double>(ray.origin) * frame_.unit,
             convert<double>(ray.direction), face};
   }
 
   /// The side on which each ray ends, face after face.
   [[nodiscard]] std::vector<Side> trace(InstructionSet instructions, Method method) const {
-    const auto rays = static_cast<std::uint32_t>(volley_.rays);
-    std::vector<Side> hits(volley_.emitters * rays);
-    for (std::uint32_t face = 0; face < volley_.emitters; ++face) {
-      trace_run_for(instructions)(volley_, method, {2 * face, 0, rays}, &hits[face * volley_.rays]);
+    const auto rays = static_cast<std::uint32_t>(batch_.rays);
+    std::vector<Side> hits(batch_.emitters * rays);
+    for (std::uint32_t face = 0; face < batch_.emitters; ++face) {
+      trace_run_for(instructions)(batch_, method, {2 * face, 0, rays}, &hits[face * batch_.rays]);
     }
     return hits;
   }
@@ -51,7 +51,7 @@ class HostRays {
   Scene scene_;
   Frame frame_;
   std::vector<Sample> table_;
-  Volley volley_{};
+  RayBatch batch_{};
 };
 
 /// How the rays of a table compare with the reference's.
@@ -105,7 +105,7 @@ TEST_P(RayByRay, MatchesTheReferenceInARoomWithBodies) {
 std::vector<Mesh> contested_meshes() {
   Shape layers = scattered(100, 1.5, 1) + square(1.5).reversed() + square(2, 0, 4).fanned();
   for (int layer = 0; layer < 12; ++layer) {
-    // Some are within a hair of the next but not of the next but one.
+    // Some are within an epsilon of the next but not of the next but one.
     layers += square(1 + 0.1 * (layer / 2 % 4), layer % 3 * 3e-6);
   }
   return {sample_scene("cornell_box"), layers, layers.tilted(1).rounded(),

@@ -18,7 +18,7 @@
 #include "shapes/dice.hpp"
 
 #ifdef RAYFACE_WITH_CUDA
-#include "cuda/runtime.hpp"
+#include "backend/cuda/runtime.hpp"
 #endif
 
 namespace rayface::bench {

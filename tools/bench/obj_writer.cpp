@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "exec/threads.hpp"
+#include "backend/threads.hpp"
 #include "rayface/output_file.hpp"
 
 namespace rayface::bench {

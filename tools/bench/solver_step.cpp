@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "cuda/runtime.hpp"
+#include "backend/cuda/runtime.hpp"
 #include "rayface/error.hpp"
 #include "rayface/patches.hpp"
 #include "scene/tracer.hpp"
@@ -38,8 +38,8 @@ class Ticker {
 };
 
 double time_solver_step(const Scene& scene, const ViewFactors& matrix) {
-  return run_query(scene, [&](auto& shooter, const PreparedScene&) {
-    const auto enclosure = solve::enclose(shooter, matrix);
+  return run_query(scene, [&](auto& backend, const PreparedScene&) {
+    const auto enclosure = solve::enclose(backend, matrix);
     const solve::Equations equations{std::vector(matrix.size(), splat(1.0)),
                                      std::vector(matrix.size(), solve::Channels{0.5, 0.9, 0.99})};
     Ticker ticker;

@@ -14,10 +14,9 @@ find_package(GTest REQUIRED)
 add_library(rayface_internals INTERFACE)
 target_include_directories(rayface_internals INTERFACE ${root} ${root}/include ${root}/src)
 target_link_libraries(rayface_internals INTERFACE spdlog::spdlog TBB::tbb)
-add_library(rayface STATIC ${root}/src/read/text.cpp)
-target_link_libraries(rayface PUBLIC rayface_internals ICU::uc)
-foreach(part log polygon scene exec launch sampling cpu cuda query cast count check factors sun
-    solve table write picture)
+add_library(rayface STATIC)
+target_link_libraries(rayface PUBLIC rayface_internals)
+foreach(part backend mesh scene query solve check picture io)
   add_subdirectory(${root}/src/${part} ${part})
 endforeach()
 

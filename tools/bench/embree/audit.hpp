@@ -10,17 +10,17 @@
 
 namespace rayface::bench {
 
-/// Whether a point is within `reach` and a few hairs of a triangle's plane.
+/// Whether a point is within `reach` and a few epsilons of a triangle's plane.
 inline bool is_near_plane(const Triangle<double>& triangle, const Vec3d& point, double reach = 0) {
   const Vec3d normal = triangle.area_vector();
-  return abs(dot(point - triangle.a, normal)) < (reach + 3 * triangle.hair()) * length(normal);
+  return abs(dot(point - triangle.a, normal)) < (reach + 3 * triangle.epsilon()) * length(normal);
 }
 
-/// Whether a line passes within a hair of the line of one of a triangle's edges.
+/// Whether a line passes within an epsilon of the line of one of a triangle's edges.
 inline bool grazes_edge(Triangle<double> triangle, const Vec3d& origin, const Vec3d& direction) {
   for (int edge = 0; edge < 3; ++edge, triangle = triangle.turned()) {
     const Vec3d across = cross(direction, triangle.b - triangle.a);
-    if (abs(dot(origin - triangle.a, across)) < triangle.hair() * length(across)) return true;
+    if (abs(dot(origin - triangle.a, across)) < triangle.epsilon() * length(across)) return true;
   }
   return false;
 }

@@ -9,10 +9,10 @@
 
 #include <spdlog/common.h>  // stopwatch.h lacks an include of its own.
 #include <spdlog/stopwatch.h>
+#include "backend/threads.hpp"
 #include "bench/embree/audit.hpp"
-#include "exec/threads.hpp"
 #include "kernels/emit/emit.hpp"
-#include "sampling/sample_table.hpp"
+#include "query/sample_table.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface::bench {
@@ -43,7 +43,7 @@ class RaySource {
   }
 
  private:
-  /// Embree starts a few hairs above the face, which is how its users avoid hitting that again.
+  /// Embree starts a few epsilons above the face, which is how its users avoid hitting that again.
   [[nodiscard]] PlainRay ray(std::uint32_t face, std::uint64_t number) const {
     const Ray<float> made = emit<float>(faces_, samples_, 2 * face, number);
     return {made.origin, made.direction, 2 * made.lead};

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "kernels/geometry/triangle.hpp"
-#include "polygon/triangulate.hpp"
+#include "mesh/frame.hpp"
+#include "mesh/polygon/triangulate.hpp"
 #include "rayface/count.hpp"
-#include "scene/frame.hpp"
 
 namespace rayface::bench {
 

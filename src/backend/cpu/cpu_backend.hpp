@@ -1,0 +1,137 @@
+#pragma once
+
+#include <tbb/task_arena.h>
+
+#include <array>
+#include <bit>
+#include <span>
+
+#include "backend/cpu/cast_run.hpp"
+#include "backend/cpu/trace_run.hpp"
+#include "backend/host_executor.hpp"
+#include "backend/pace.hpp"
+#include "backend/volleys.hpp"
+#include "kernels/cast/volley_job.hpp"
+#include "kernels/tally/count_tally.hpp"
+
+namespace rayface {
+
+/// Adds the hits of a run, which starts at `item` of its ray batch, to the counters.
+void tally_run(const CountTally& tally, Side emitter, const Index<2>& item,
+               std::span<const Side> hits);
+
+/// Traces rays on the CPU. backend/backend.hpp has the contract.
+class CpuBackend : public HostExecutor {
+ public:
+  /// The most rays in a run.
+  static constexpr std::uint32_t kMaxRun = 4096;
+
+  /// The wide tree is that of the scene that it will trace. Without one, single rays are slower.
+  explicit CpuBackend(InstructionSet instructions, WideTree* wide_tree = nullptr)
+      : instructions_(instructions), wide_tree_(wide_tree) {}
+
+  [[nodiscard]] InstructionSet instructions() const { return instructions_; }
+
+  template <class Tally>
+  void shoot(const RayBatch& batch, Method method, const Tally& tally,
+             const ShareDone& progress) const {
+    if (method == Method::bvh && batch.rays <= kFewRays) {
+      const CastScene scene = cast_scene(batch.scene, method);
+      if (scene.wide != nullptr) return shoot_singly(scene, batch, tally, progress);
+    }
+    const auto trace_copy = trace_run_for(instructions_);
+    const std::uint32_t length =
+        run_length(relative_ray_cost(batch.scene.faces.pair_count, method));
+    const auto run_from = [&](const Index<2>& item) {
+      const Run run{batch.emitter(item[0]), batch.first_ray + item[1],
+                    static_cast<std::uint32_t>(min<std::uint64_t>(length, batch.rays - item[1]))};
+      if (run.emitter == kNoSide) return;
+      std::array<Side, kMaxRun> hits;
+      trace_copy(batch, method, run, hits.data());
+      tally_run(tally, run.emitter, item, {hits.data(), run.rays});
+    };
+    trace<2>({batch.emitters, batch.rays}, {1, length}, run_from, progress);
+  }
+
+  /// Does a job (kernels/cast/jobs.hpp) for each of so many rays.
+  template <class Job>
+  void run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+               const ShareDone& progress) const {
+    const CastScene scene = cast_scene(view, method);
+    const auto run = cast_run_for<Job>(instructions_);
+    const std::uint32_t length =
+        std::min(run_length(relative_ray_cost(view.faces.pair_count, method)), fair_share(rays));
+    const auto run_from = [&](const Index<1>& item) {
+      run(scene, job, item[0], std::min(item[0] + length, rays));
+    };
+    trace<1>({rays}, {length}, run_from, progress);
+  }
+
+  /// The rays for a run, where `ray_cost` is as `relative_ray_cost` gives it.
+  [[nodiscard]] static std::uint32_t run_length(std::uint64_t ray_cost) {
+    return static_cast<std::uint32_t>(std::max<std::uint64_t>(kMaxRun / ray_cost, 16));
+  }
+
+  /// Covers a domain as the GPU does, with one thread's run of rays in place of a block.
+  /// `run_from(Index)` is given the first item of each.
+  template <int Rank, class RunFrom>
+  static void trace(Index<Rank> domain, Block run, RunFrom run_from, const ShareDone& progress) {
+    const DeviceLimits limits{
+        kMaxRun, {kMaxRun, kMaxRun, kMaxRun}, {kMaxGridExtent, kMaxGridExtent, 1}, 0};
+    const auto run_launch = [&](const Launch<Rank>& launch) {
+      tbb::parallel_for(std::uint64_t{0}, launch.grid.blocks(), [&](std::uint64_t i) {
+        const Grid place{static_cast<std::uint32_t>(i / launch.grid.y),
+                         static_cast<std::uint32_t>(i % launch.grid.y)};
+        const Index<Rank> item = launch.window.item(place, run, {0, 0, 0});
+        if (launch.window.contains(item)) run_from(item);
+      });
+    };
+    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    run_paced(Plan<Rank>(domain, run, limits, {"trace", kMaxRun, 0}), {64 * threads, 4 * threads},
+              run_launch, progress);
+  }
+
+  [[nodiscard]] static LaunchStats launch_stats() { return {}; }
+
+ private:
+  /// So few rays of one face run too far apart for packets, and would not repay an outlook.
+  static constexpr std::uint64_t kFewRays = 24;
+
+  /// The longest run of single rays that leaves each thread several, out of so many rays.
+  [[nodiscard]] static std::uint32_t fair_share(std::uint64_t rays) {
+    constexpr std::uint64_t kLeastRun = 128;
+    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    return static_cast<std::uint32_t>(
+        std::clamp<std::uint64_t>(std::bit_floor(rays / (4 * threads)), kLeastRun, kMaxRun));
+  }
+
+  [[nodiscard]] CastScene cast_scene(const SceneView& view, Method method) const {
+    const bool is_wide = wide_tree_ != nullptr && instructions_ != InstructionSet::baseline;
+    return {view, method, is_wide ? wide_tree_->nodes(view.tree) : nullptr};
+  }
+
+  /// Here a run is all the rays of several emitters.
+  template <class Tally>
+  void shoot_singly(const CastScene& scene, const RayBatch& batch, const Tally& tally,
+                    const ShareDone& progress) const {
+    const auto run = cast_run_for<VolleyJob>(instructions_);
+    const auto height =
+        static_cast<std::uint32_t>(fair_share(batch.emitters * batch.rays) / batch.rays);
+    const auto run_from = [&](const Index<1>& item) {
+      const auto emitters = min<std::uint64_t>(height, batch.emitters - item[0]);
+      std::array<Side, kMaxRun> hits;
+      run(scene, {{{batch, item[0] * batch.rays}}, hits.data()}, 0, emitters * batch.rays);
+      for (std::uint64_t i = 0; i < emitters; ++i) {
+        const Side emitter = batch.emitter(item[0] + i);
+        if (emitter == kNoSide) continue;
+        tally_run(tally, emitter, {item[0] + i, 0}, {&hits[i * batch.rays], batch.rays});
+      }
+    };
+    trace<1>({batch.emitters}, {height}, run_from, progress);
+  }
+
+  InstructionSet instructions_;
+  WideTree* wide_tree_;
+};
+
+}  // namespace rayface

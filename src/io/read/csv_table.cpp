@@ -1,0 +1,195 @@
+#include "io/read/csv_table.hpp"
+
+#include <spdlog/fmt/fmt.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "backend/reserve.hpp"
+#include "backend/threads.hpp"
+#include "io/read/cell_number.hpp"
+#include "io/read/csv_header.hpp"
+#include "io/read/csv_rows.hpp"
+#include "io/read/fault.hpp"
+#include "io/read/parts.hpp"
+#include "io/read/records.hpp"
+#include "io/read/source.hpp"
+#include "io/read/text.hpp"
+#include "io/table/formula.hpp"
+
+namespace rayface::read {
+namespace {
+
+/// The rows that are searched for the decimal mark.
+constexpr std::size_t kStyleRows = 1000;
+/// So many parts are held at a time, beside the result.
+constexpr std::size_t kPartsAtOnce = 512;
+
+/// A `#` alone does not make one, since a surface may be called `#2`.
+bool is_comment(std::span<const std::string_view> cells) {
+  if (!cells.front().starts_with('#')) return false;
+  return cells.front().starts_with("# ") ||
+         std::ranges::all_of(cells.subspan(1), &std::string_view::empty);
+}
+
+}  // namespace
+
+struct CsvTable::State {
+  State(std::string name, std::string_view bytes, const std::vector<Header>& headers)
+      : text(std::move(name), bytes), header(find_header(text, headers)), style(header.separator) {
+    locating_faults(text, [&] {
+      CsvRows rows(header.body, header.separator);
+      for (std::size_t seen = 0; seen < kStyleRows && rows.advance(); ++seen) {
+        for (const std::string_view cell : rows.cells()) style.learn_from(cell);
+      }
+    });
+  }
+
+  [[noreturn]] void fail(const std::string& cause) const {
+    throw Fault(header.position, cause).located(text);
+  }
+
+  /// Files that were joined end to end have a header each.
+  [[nodiscard]] bool repeats_header(std::span<const std::string_view> cells) const {
+    return std::ranges::equal(cells, header.headings, {}, {}, &Heading::cell);
+  }
+
+  /// Visits the rows of a part of the body.
+  template <class Visit>
+  void visit_rows(std::string_view part, const Visit& visit) const {
+    for (CsvRows rows(part, header.separator); rows.advance();) {
+      const auto cells = rows.cells();
+      if (is_comment(cells) || repeats_header(cells)) continue;
+      const Row row(*this, rows.position(), cells);
+      const auto beyond = cells.subspan(std::min(cells.size(), header.headings.size()));
+      if (!std::ranges::all_of(beyond, &std::string_view::empty)) {
+        row.fail(fmt::format(
+            "the row has {} cells, but the header has {}; a name or a decimal number with {} in it "
+            "needs quotes",
+            cells.size(), header.headings.size(), quote({&header.separator, 1})));
+      }
+      visit(row);
+    }
+  }
+
+  /// Appends the numbers of the rows of a part of the body.
+  void append_numbers(std::string_view part, const std::vector<Column>& columns,
+                      std::string_view item, std::vector<double>& values) const {
+    visit_rows(part, [&](const Row& row) {
+      try {
+        for (const Column& column : columns) values.push_back(row.number(column));
+      } catch (const Fault& fault) {
+        row.fail(fmt::format("{} ({} {})", fault.what(), item, values.size() / columns.size()));
+      }
+    });
+  }
+
+  /// Reads parts of the body side by side, and returns the rest from the first that fails. That may
+  /// be only because it ends at a line end inside quotes, which a walk from its start will tell.
+  std::string_view append_numbers_in_parts(const std::vector<Column>& columns,
+                                           std::vector<double>& values) const {
+    const auto parts = split_between_records(header.body, kPartBytes);
+    for (std::size_t first = 0; first < parts.size(); first += kPartsAtOnce) {
+      std::vector<std::optional<std::vector<double>>> pieces(
+          std::min(kPartsAtOnce, parts.size() - first));
+      for_each_part(pieces.size(), [&](std::size_t i) {
+        try {
+          std::vector<double> piece;  // Not in place, where neighbours would share a cache line.
+          append_numbers(parts[first + i], columns, "", piece);
+          pieces[i] = std::move(piece);
+        } catch (const Fault&) {
+          pieces[i] = std::nullopt;
+        }
+      });
+      for (std::size_t i = 0; i < pieces.size(); ++i) {
+        if (!pieces[i]) return header.body.substr(parts[first + i].data() - header.body.data());
+        // Parts are alike, so room for a tenth more than the first suggests spares a second copy.
+        if (first + i == 0) reserve_paged_in(values, pieces[i]->size() * parts.size() * 11 / 10);
+        values.insert(values.end(), pieces[i]->begin(), pieces[i]->end());
+      }
+    }
+    return {};
+  }
+
+  void require_rows(std::size_t count) const {
+    if (count == 0) fail("there are no rows below the header");
+  }
+
+  Text text;
+  HeaderRow header;
+  NumberStyle style;
+};
+
+CsvTable::CsvTable(const std::filesystem::path& path, const std::vector<Header>& headers)
+    : source_(std::make_unique<Source>(path)),
+      state_(std::make_unique<State>(source_->name(), source_->bytes(), headers)) {}
+
+CsvTable::CsvTable(std::string name, std::string_view bytes, const std::vector<Header>& headers)
+    : state_(std::make_unique<State>(std::move(name), bytes, headers)) {}
+
+CsvTable::~CsvTable() = default;
+
+const std::string& CsvTable::name() const { return state_->text.name(); }
+
+std::size_t CsvTable::header() const { return state_->header.wanted; }
+
+std::optional<CsvTable::Column> CsvTable::find(std::string_view name, const Units& units) const {
+  const std::vector<Heading>& headings = state_->header.headings;
+  const auto is_it = [&](const Heading& heading) { return heading.is(name); };
+  const auto found = std::ranges::find_if(headings, is_it);
+  if (found == headings.end()) return std::nullopt;
+  if (const auto again = std::find_if(found + 1, headings.end(), is_it); again != headings.end()) {
+    state_->fail(fmt::format("the columns {} and {} mean the same; drop one", quote(found->cell),
+                             quote(again->cell)));
+  }
+  if (!units.empty() && !found->unit.empty() && std::ranges::count(units, found->unit) == 0) {
+    state_->fail(fmt::format("the unit of the column {} is not known; convert it to {}",
+                             quote(found->cell), quote(units.front())));
+  }
+  return Column{.index = static_cast<std::size_t>(found - headings.begin()),
+                .name = std::string(first_spelling(name)),
+                .unit = found->unit};
+}
+
+CsvTable::Column CsvTable::column(std::string_view name, const Units& units) const {
+  std::optional<Column> found = find(name, units);
+  if (!found) state_->fail(fmt::format("the header has no column '{}'", first_spelling(name)));
+  return std::move(*found);
+}
+
+void CsvTable::for_each_row(const std::function<void(const Row&)>& visit) const {
+  std::size_t count = 0;
+  locating_faults(state_->text, [&] {
+    state_->visit_rows(state_->header.body, [&](const Row& row) {
+      visit(row);
+      ++count;
+    });
+  });
+  state_->require_rows(count);
+}
+
+std::vector<double> CsvTable::numbers(const std::vector<Column>& columns, unsigned threads,
+                                      std::string_view item) const {
+  std::vector<double> values;
+  const std::string_view rest =
+      with_threads(threads, [&] { return state_->append_numbers_in_parts(columns, values); });
+  locating_faults(state_->text, [&] { state_->append_numbers(rest, columns, item, values); });
+  state_->require_rows(values.size());
+  return values;
+}
+
+std::string CsvTable::Row::text(const Column& column) const {
+  const std::string_view name = cell(column);
+  return valid_utf8(name.starts_with('\'') && reads_as_formula(name) ? name.substr(1) : name);
+}
+
+double CsvTable::Row::number(const Column& column) const {
+  if (is_empty(column)) fail(fmt::format("the row has no value for '{}'", column.name));
+  const auto [value, fault] = table_.style.read(cell(column));
+  if (fault) fail(fmt::format("{} in the column '{}' {}", quote(cell(column)), column.name, fault));
+  return value;
+}
+
+void CsvTable::Row::fail(const std::string& cause) const { throw Fault(position_, cause); }
+
+}  // namespace rayface::read

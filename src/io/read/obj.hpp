@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "io/read/parts.hpp"
+#include "io/read/text.hpp"
+#include "rayface/mesh.hpp"
+
+namespace rayface::read {
+
+struct Obj {
+  /// Without its material library.
+  Mesh mesh;
+  /// The arguments of the `mtllib` records.
+  std::vector<std::string> libraries;
+};
+
+/// Reads an OBJ text in parallel parts. The result does not depend on their size. Throws
+/// InputError.
+[[nodiscard]] Obj read_obj(const Text& text, std::size_t part_bytes = kPartBytes);
+
+}  // namespace rayface::read

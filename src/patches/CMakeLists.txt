@@ -1,1 +1,0 @@
-target_sources(rayface PRIVATE ladders.cpp lines.cpp subdivide.cpp)

@@ -1,0 +1,58 @@
+// The `view_factors` query as it is compiled for each back end.
+#pragma once
+
+#include "backend/backend.hpp"
+#include "query/factors/factor_rows.hpp"
+#include "query/factors/footprint.hpp"
+#include "rayface/view_factors.hpp"
+
+namespace rayface {
+
+/// The keys in a batch: few enough for the cache on the CPU, and enough to fill a GPU.
+inline constexpr std::size_t kCpuBatchCapacity = std::size_t{1} << 21;
+inline constexpr std::size_t kCudaBatchCapacity = std::size_t{1} << 26;
+
+/// Throws InputError for an option that is out of range.
+void validate(const Scene& scene, const ViewFactorOptions& options);
+
+/// The matrix of a layout's emitters, without its `geometry`.
+[[nodiscard]] ViewFactors view_factors_on(CpuBackend& backend, const PreparedScene& scene,
+                                          const factors::Layout& layout,
+                                          const ViewFactorOptions& options,
+                                          std::size_t batch_capacity = kCpuBatchCapacity);
+
+[[nodiscard]] ViewFactors view_factors_on(CudaBackend& backend, const PreparedScene& scene,
+                                          const factors::Layout& layout,
+                                          const ViewFactorOptions& options);
+
+/// The same in the host's memory, for a scene on any back end. The options must have workers.
+[[nodiscard]] ViewFactors view_factors_on_host(const PreparedScene& scene,
+                                               const factors::Layout& layout,
+                                               const ViewFactorOptions& options,
+                                               const factors::Footprint& footprint);
+
+/// A part without its `job`. The round has each row's rays.
+template <class B>
+[[nodiscard]] FactorPart factor_part_on(B& backend, const PreparedScene& scene,
+                                        const factors::Layout& layout,
+                                        const ViewFactorOptions& options, const FaceRange& faces,
+                                        const FactorRound& round);
+
+/// What a solver asks to have traced.
+struct Survey {
+  factors::Layout layout;
+  ViewFactorOptions options;
+  /// For each row. They take the place of `options.rays` unless that is 0, and are then the least.
+  std::vector<std::uint64_t> rays{};
+};
+
+/// A reciprocal and closed matrix that stays in the back end's memory.
+template <class B>
+[[nodiscard]] factors::FactorRows factor_rows_on(B& backend, const PreparedScene& scene,
+                                                 const Survey& survey, ViewFactorReport& report);
+
+/// As Layout has them: the faces of a prepared scene in the order of their positions.
+template <class B>
+[[nodiscard]] std::vector<std::uint32_t> face_order(B& backend, const PreparedScene& scene);
+
+}  // namespace rayface

@@ -1,0 +1,99 @@
+// The least change that closes every row, when each entry's change is counted in its own standard
+// errors, is variance * (x_row + x_column). These are the equations for the multipliers x.
+#pragma once
+
+#include "backend/total.hpp"
+#include "query/factors/exposure.hpp"
+#include "query/factors/strands.hpp"
+
+namespace rayface::factors {
+
+/// What the solver reads of an entry, in half the bytes.
+struct alignas(8) Coupling {
+  /// For an entry that is not pooled, one past the last row.
+  std::uint32_t column;
+  float error;
+
+  [[nodiscard]] RF_INLINE double variance() const { return static_cast<double>(error) * error; }
+};
+
+/// A vector that is multiplied by it has one more value than there are rows, which is 0.
+struct ClosureSystem {
+  const Strands& strands;
+  const Coupling* couplings;
+  /// The sum of the variances in each row: the system's diagonal.
+  const double* variances;
+  const double* areas;
+};
+
+/// Writes the change in each row's sum that multipliers `x` bring, over the row's variance.
+template <class Executor>
+void apply(Executor& executor, const ClosureSystem& system, const double* x, double* change) {
+  // Two faces that see only each other make the system singular.
+  constexpr double kRidge = 1e-9;
+  const Coupling* const couplings = system.couplings;
+  const double* const variances = system.variances;
+  const auto pull = [=] RF_SHARED(std::uint32_t, std::uint32_t i) {
+    const Coupling coupling = couplings[i];
+    return coupling.variance() * x[coupling.column];
+  };
+  sum_rows(executor, "apply multipliers", system.strands, pull,
+           [=] RF_SHARED(std::uint32_t row, double sum) {
+             change[row] = variances[row] > 0 ? (1 + kRidge) * x[row] + sum / variances[row] : 0;
+           });
+}
+
+/// All the sums of one step. They are taken together, since a GPU must be waited for each time.
+/// The first three are inner products under which `apply` is symmetric.
+struct StepSums {
+  double energy = 0, norm = 0, overlap = 0;
+  /// Of what the rows lack, each as a share of its area.
+  double squares = 0;
+
+  RF_INLINE StepSums operator+(const StepSums& other) const {
+    return {energy + other.energy, norm + other.norm, overlap + other.overlap,
+            squares + other.squares};
+  }
+};
+
+/// Adds to `x` the multipliers that make up `lack`, which is over the rows' variances, until its
+/// misclosure is down to `goal` or after `most_steps`. Returns the steps taken. It uses conjugate
+/// residuals (Stiefel 1955): plain scaling crawls in a flat room, and conjugate gradients diverge
+/// where there is no exact answer.
+template <class Executor>
+int solve(Executor& executor, const ClosureSystem& system, double* lack, double* x, double goal,
+          int most_steps) {
+  const std::size_t rows = system.strands.row_count();
+  const auto vectors = zeros<double>(executor, 3 * rows);
+  double* const direction = vectors.data();
+  double* const direction_change = direction + rows;
+  double* const lack_change = direction_change + rows;
+  const double* const variances = system.variances;
+  const double* const areas = system.areas;
+  const auto terms = [=] RF_SHARED(std::size_t row) {
+    const double change = variances[row] * lack_change[row];
+    const double share = variances[row] > 0 ? lack[row] * variances[row] / areas[row] : 0;
+    return StepSums{change * lack[row], change * lack_change[row], change * direction_change[row],
+                    share * share};
+  };
+  double last_energy = 0;
+  double norm = 0;
+  for (int step = 1; step <= most_steps; ++step) {
+    apply(executor, system, lack, lack_change);
+    const auto sums = total<StepSums>(executor, rows, terms);
+    const double carry = step == 1 ? 0 : sums.energy / last_energy;
+    norm = sums.norm + carry * (2 * sums.overlap + carry * norm);
+    if (sums.squares <= goal * goal || !(sums.energy > 0 && norm > 0)) return step;
+    const double length = sums.energy / norm;
+    executor.for_each("take step", rows, [=] RF_SHARED(std::uint32_t row) {
+      direction[row] = lack[row] + carry * direction[row];
+      direction_change[row] = lack_change[row] + carry * direction_change[row];
+      x[row] += length * direction[row];
+      lack[row] -= length * direction_change[row];
+    });
+    last_energy = sums.energy;
+  }
+  return most_steps;
+}
+
+}  // namespace rayface::factors

@@ -1,0 +1,107 @@
+// Turns the keys of a batch into compressed rows of hits.
+#pragma once
+
+#include <bit>
+
+#include "query/factors/moments.hpp"
+#include "query/factors/sorts.hpp"
+
+namespace rayface::factors {
+
+/// The end of the run of equal keys that starts at `first`. Most are short, so it gallops.
+RF_INLINE std::uint32_t end_of_run(const std::uint32_t* keys, std::uint32_t first,
+                                   std::uint32_t end) {
+  const auto in_run = [=](std::uint32_t i) { return keys[i] == keys[first]; };
+  std::uint32_t step = 1;
+  while (first + step < end && in_run(first + step)) step *= 2;
+  return partition_point(first + step / 2 + 1, min(first + step, end), in_run);
+}
+
+RF_INLINE std::uint32_t count_ones(std::uint32_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+
+/// Where entries begin among sorted keys: a bit for each key, in words of 16.
+struct EntryMarks {
+  static constexpr std::uint32_t kWord = 16;
+
+  std::uint32_t* bits;
+  /// For each word, the entries that begin before it.
+  std::uint32_t* before;
+
+  /// The entries that begin before a key.
+  [[nodiscard]] RF_INLINE std::uint32_t before_key(std::uint32_t key) const {
+    return before[key / kWord] + count_ones(bits[key / kWord] & ((1U << key % kWord) - 1));
+  }
+};
+
+/// Returns the number of entries.
+template <class Executor>
+std::uint32_t mark_entries(Executor& executor, const KeyRows& rows, const EntryMarks& marks,
+                           std::uint32_t words) {
+  constexpr std::uint32_t kWord = EntryMarks::kWord;
+  executor.for_each("mark columns", words, [=] RF_SHARED(std::uint32_t word) {
+    const auto column = [&](std::uint32_t i) {
+      return rows.keys[min(i, rows.size - 1)] / kReplicates;
+    };
+    std::uint32_t bits = 0;
+    std::uint32_t last = column(max(word * kWord, 1U) - 1);
+    for (std::uint32_t i = 0; i < kWord; ++i) {
+      const std::uint32_t next = column(word * kWord + i);
+      bits |= next != last ? 1U << i : 0;
+      last = next;
+    }
+    marks.bits[word] = bits;
+  });
+  executor.for_each("mark rows", rows.rows, [=] RF_SHARED(std::uint32_t row) {
+    const std::uint32_t key = rows.starts[row];
+    AtomicRef<std::uint32_t>(marks.bits[key / kWord]).fetch_or(1U << key % kWord, kRelaxed);
+  });
+  executor.for_each("count marks", words, [=] RF_SHARED(std::uint32_t word) {
+    marks.before[word] = count_ones(marks.bits[word]);
+  });
+  return sizes_to_starts(executor, marks.before, words);
+}
+
+template <class Executor>
+Matrix compress_keys(Executor& executor, const KeyRows& rows) {
+  sort_rows(executor, rows);
+  const std::uint32_t words = rows.size / EntryMarks::kWord + 1;
+  const auto mark_memory = executor.template allocate<std::uint32_t>(2 * words + 1);
+  const EntryMarks marks{mark_memory.data(), mark_memory.data() + words};
+  const std::uint32_t size = mark_entries(executor, rows, marks, words);
+
+  const auto first_keys = executor.template allocate<std::uint32_t>(size);
+  std::uint32_t* const first_key = first_keys.data();
+  executor.for_each("find entries", words, [=] RF_SHARED(std::uint32_t word) {
+    std::uint32_t entry = marks.before[word];
+    for (std::uint32_t bits = marks.bits[word]; bits != 0; bits &= bits - 1) {
+      first_key[entry++] = word * EntryMarks::kWord + lowest_bit(bits);
+    }
+  });
+
+  Matrix matrix{executor.template allocate<std::uint32_t>(rows.rows + 1),
+                executor.template allocate<Entry>(size)};
+  std::uint32_t* const starts = matrix.starts.data();
+  Entry* const entries = matrix.entries.data();
+  executor.for_each("start rows", rows.rows + 1, [=] RF_SHARED(std::uint32_t row) {
+    starts[row] = marks.before_key(rows.starts[row]);
+  });
+  executor.for_each("count keys", size, [=] RF_SHARED(std::uint32_t entry) {
+    const std::uint32_t end = entry + 1 < size ? first_key[entry + 1] : rows.size;
+    Moments moments;
+    for (std::uint32_t i = first_key[entry]; i < end;) {
+      const std::uint32_t next = end_of_run(rows.keys, i, end);
+      moments.add_replicate(next - i);
+      i = next;
+    }
+    entries[entry] = moments.entry(rows.keys[end - 1] / kReplicates);
+  });
+  return matrix;
+}
+
+}  // namespace rayface::factors

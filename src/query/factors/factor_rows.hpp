@@ -1,0 +1,116 @@
+// The last step: from hits or exchange areas to the arrays of ViewFactors.
+#pragma once
+
+#include "query/factors/exposure.hpp"
+#include "query/factors/maximum.hpp"
+#include "query/factors/strands.hpp"
+
+namespace rayface::factors {
+
+/// The finished matrix in an executor's memory, where a solver can use it without a copy. The
+/// arrays mean what those of ViewFactors do.
+struct FactorRows {
+  Buffer<std::uint32_t> starts, columns;
+  Buffer<double> factors;
+  Buffer<float> errors;
+  /// For each Sink in turn, a value for each row.
+  Buffer<double> sink_factors;
+  Buffer<float> sink_errors;
+};
+
+/// What turns a matrix's values into shares.
+struct Shares {
+  Rows rows;
+  std::uint32_t size;
+  Exposure exposure;
+  /// Whether the values are hits rather than exchange areas.
+  bool raw;
+  /// For each row, the share that it lacks.
+  const double* unplaced;
+
+  [[nodiscard]] RF_INLINE double rays(std::uint32_t row) const {
+    return ::rint(exposure.areas[row] * exposure.densities[row]);
+  }
+
+  [[nodiscard]] RF_INLINE std::uint32_t first_sink(std::uint32_t row) const {
+    return rows.place_of(row, size);
+  }
+
+  /// The column that takes what a row lacks: a sink that the row has, or else the diagonal. Both
+  /// keep reciprocity, and a closed scene stays closed.
+  [[nodiscard]] RF_INLINE std::uint32_t outlet(std::uint32_t row) const {
+    const std::uint32_t place = first_sink(row);
+    return place < rows.starts[row + 1] ? rows.entries[place].column : row;
+  }
+
+  [[nodiscard]] RF_INLINE bool gains_diagonal(std::uint32_t row) const {
+    return unplaced[row] > 0 && outlet(row) == row && rows.find(row, row).value == 0;
+  }
+
+  [[nodiscard]] RF_INLINE Entry share(std::uint32_t row, const Entry& entry) const {
+    const double whole = raw ? rays(row) : exposure.areas[row];
+    const bool may_take = unplaced[row] > 0 && (entry.column == row || entry.column >= size);
+    const double extra = may_take && outlet(row) == entry.column ? unplaced[row] : 0;
+    return {min(entry.value / whole + extra, 1.0), entry.column,
+            static_cast<float>(entry.error / whole)};
+  }
+};
+
+template <class Executor>
+FactorRows make_factor_rows(Executor& executor, const Shares& shares, const Strands& strands,
+                            ViewFactorReport& report) {
+  const std::size_t rows = shares.size;
+  FactorRows result;
+  result.starts = executor.template allocate<std::uint32_t>(rows + 1);
+  std::uint32_t* const starts = result.starts.data();
+  const auto gain_flags = executor.template allocate<bool>(rows);
+  bool* const gains = gain_flags.data();
+  executor.for_each("size rows", rows, [=] RF_SHARED(std::uint32_t row) {
+    gains[row] = shares.gains_diagonal(row);
+    starts[row] = shares.first_sink(row) - shares.rows.starts[row] + (gains[row] ? 1 : 0);
+  });
+  const std::uint32_t size = sizes_to_starts(executor, starts, rows);
+
+  result.columns = executor.template allocate<std::uint32_t>(size);
+  result.factors = executor.template allocate<double>(size);
+  result.errors = executor.template allocate<float>(size);
+  result.sink_factors = zeros<double>(executor, kSinks * rows);
+  result.sink_errors = zeros<float>(executor, kSinks * rows);
+  std::uint32_t* const columns = result.columns.data();
+  double* const factors = result.factors.data();
+  float* const errors = result.errors.data();
+  double* const sink_factors = result.sink_factors.data();
+  float* const sink_errors = result.sink_errors.data();
+  const auto bits = zeros<std::uint64_t>(executor, 2);
+  const Maximum largest_error{bits.data()};
+  const Maximum largest_unplaced{bits.data() + 1};
+
+  const auto put = [=] RF_SHARED(std::uint32_t row, std::uint32_t from, const Entry& share) {
+    const std::uint32_t shift = gains[row] && share.column > row ? 1 : 0;
+    const std::uint32_t to = starts[row] + (from - shares.rows.starts[row]) + shift;
+    columns[to] = share.column;
+    factors[to] = share.value;
+    errors[to] = share.error;
+  };
+  for_each_entry(executor, "write factors", strands,
+                 [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
+                   const Entry share = shares.share(row, shares.rows.entries[i]);
+                   if (share.column != sink_column(rows, Sink::unwanted)) {
+                     largest_error.offer(share.error);
+                   }
+                   if (share.column < rows) return put(row, i, share);
+                   sink_factors[(share.column - rows) * rows + row] = share.value;
+                   sink_errors[(share.column - rows) * rows + row] = share.error;
+                 });
+  executor.for_each("write diagonal", rows, [=] RF_SHARED(std::uint32_t row) {
+    largest_unplaced.offer(shares.unplaced[row]);
+    if (!gains[row]) return;
+    put(row, shares.rows.place_of(row, row),
+        Entry{shares.unplaced[row], row, static_cast<float>(1 / shares.rays(row))});
+  });
+  report.largest_error = largest_error.read(executor);
+  report.unplaced = largest_unplaced.read(executor);
+  return result;
+}
+
+}  // namespace rayface::factors

@@ -1,0 +1,170 @@
+#include "query/factors/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "query/factors/selection.hpp"
+#include "rayface/error.hpp"
+
+namespace rayface::factors {
+namespace {
+
+/// A key holds a column and a replicate in 32 bits.
+constexpr std::size_t kMaxSurfaces = 250'000'000;
+
+/// Which surface each side belongs to. Blockers, and backs unless there are two sides, have none.
+class Grouping {
+ public:
+  Grouping(const Mesh& mesh, const ViewFactorOptions& options)
+      : faces_(mesh.face_count() - mesh.blocker_count),
+        sides_(options.two_sided ? 2 : 1),
+        labels_(surface_of_face(mesh, options.by)) {}
+
+  [[nodiscard]] std::uint32_t faces() const { return faces_; }
+  [[nodiscard]] std::uint32_t sides() const { return sides_; }
+  [[nodiscard]] bool by_face() const { return labels_.size() == 0; }
+  /// Whether surface n is the front of face n. Such a layout shares arrays with the scene, since
+  /// getting the pages for copies would take a tenth as long as a GPU takes to trace.
+  [[nodiscard]] bool is_plain() const { return by_face() && sides_ == 1; }
+
+  /// Names that only blockers bear come last, and are left out.
+  [[nodiscard]] std::vector<std::string> names() const {
+    if (by_face()) return {};
+    const auto used = labels_.names.view().first(
+        std::ranges::max(labels_.of_row.view().first(faces_)) + std::size_t{1});
+    return {used.begin(), used.end()};
+  }
+
+  /// Calls `visit(side, surface)` for the sides of a face that have one.
+  template <class Visit>
+  void for_each_side(std::uint32_t face, Visit visit) const {
+    if (face >= faces_) return;
+    const std::uint32_t label = by_face() ? face : labels_.of_row[face];
+    for (std::uint32_t back = 0; back < sides_; ++back) {
+      visit(2 * face + back, label * sides_ + back);
+    }
+  }
+
+ private:
+  std::uint32_t faces_, sides_;
+  Text labels_;
+};
+
+/// The surfaces that some patterns choose.
+class Choice {
+ public:
+  Choice(std::span<const std::string> patterns, const Mesh& mesh, const Grouping& grouping,
+         std::span<const std::string> names)
+      : shift_(grouping.sides() - 1) {
+    if (patterns.empty()) return;
+    chosen_ = grouping.by_face() ? select_faces(patterns, mesh, grouping.faces())
+                                 : select_names(patterns, names);
+  }
+
+  [[nodiscard]] bool has_all() const { return chosen_.empty(); }
+  [[nodiscard]] bool has(std::uint32_t surface) const {
+    return has_all() || chosen_[surface >> shift_];
+  }
+
+ private:
+  std::uint32_t shift_;
+  std::vector<bool> chosen_;
+};
+
+Values<double> surface_areas(const Grouping& grouping, std::span<const double> face_areas,
+                             std::size_t size) {
+  if (grouping.is_plain()) return Values<double>::borrow(face_areas.first(size));
+  std::vector<double> areas(size);
+  for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
+    grouping.for_each_side(
+        face, [&](Side, std::uint32_t surface) { areas[surface] += face_areas[face]; });
+  }
+  return Values(std::move(areas));
+}
+
+std::vector<std::uint32_t> column_table(const Mesh& mesh, const Grouping& grouping,
+                                        const Choice& to, std::uint32_t size) {
+  if (grouping.by_face() && to.has_all() && mesh.blocker_count == 0) return {};
+  std::vector<std::uint32_t> columns(2 * mesh.face_count(), sink_column(size, Sink::back));
+  for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
+    grouping.for_each_side(face, [&](Side side, std::uint32_t surface) {
+      columns[side] = to.has(surface) ? surface : sink_column(size, Sink::unwanted);
+    });
+  }
+  return columns;
+}
+
+/// The surfaces, in the order in which their first faces come.
+std::vector<std::uint32_t> surfaces_by_position(const Grouping& grouping,
+                                                std::vector<std::uint32_t> order,
+                                                std::uint32_t size) {
+  if (grouping.is_plain()) {
+    std::erase_if(order, [&](std::uint32_t face) { return face >= size; });
+    return order;
+  }
+  std::vector<std::uint32_t> surfaces;
+  std::vector<bool> listed(size);
+  for (const std::uint32_t face : order) {
+    grouping.for_each_side(face, [&](Side, std::uint32_t surface) {
+      if (!listed[surface]) surfaces.push_back(surface);
+      listed[surface] = true;
+    });
+  }
+  return surfaces;
+}
+
+void list_members(const Grouping& grouping, std::span<const double> areas,
+                  std::span<const std::uint32_t> order, Layout& layout) {
+  const auto for_each_member = [&](auto visit) {
+    for (const std::uint32_t face : order) {
+      if (areas[face] > 0) grouping.for_each_side(face, visit);
+    }
+  };
+  std::vector<std::uint32_t>& starts = layout.member_starts;
+  starts.resize(layout.size() + 1);
+  for_each_member([&](Side, std::uint32_t surface) { ++starts[surface + 1]; });
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+
+  layout.members.resize(starts.back());
+  std::vector<std::uint32_t> next = starts;
+  std::vector<double> area_to_here(layout.size());
+  for_each_member([&](Side side, std::uint32_t surface) {
+    area_to_here[surface] += areas[side / 2];
+    layout.members[next[surface]++] = {side, area_to_here[surface] / layout.areas[surface]};
+  });
+}
+
+}  // namespace
+
+Layout make_layout(const Mesh& mesh, std::span<const double> areas,
+                   std::vector<std::uint32_t> order, const ViewFactorOptions& options) {
+  const Grouping grouping(mesh, options);
+  Layout layout;
+  layout.two_sided = options.two_sided;
+  layout.reciprocal = !options.raw;
+  layout.names = grouping.names();
+  const std::size_t size =
+      (grouping.by_face() ? grouping.faces() : layout.names.size()) * grouping.sides();
+  if (size > kMaxSurfaces) {
+    throw InputError(fmt::format("{} surfaces are past the limit of {}", size, kMaxSurfaces));
+  }
+  const Choice from(options.from, mesh, grouping, layout.names);
+  const Choice to(options.to, mesh, grouping, layout.names);
+
+  layout.areas = surface_areas(grouping, areas, size);
+  layout.column_of_side = column_table(mesh, grouping, to, size);
+  if (!grouping.by_face()) list_members(grouping, areas, order, layout);
+
+  const auto is_idle = [&](std::uint32_t row) { return !from.has(row) || layout.areas[row] == 0; };
+  layout.emitters = surfaces_by_position(grouping, std::move(order), size);
+  std::erase_if(layout.emitters, is_idle);
+  layout.mutual.resize(layout.columns());
+  for (std::uint32_t row = 0; row < size; ++row) {
+    layout.mutual[row] = !is_idle(row) && to.has(row) ? 1 : 0;
+  }
+  return layout;
+}
+
+}  // namespace rayface::factors

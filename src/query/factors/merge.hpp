@@ -1,0 +1,58 @@
+#pragma once
+
+#include "query/factors/footprint.hpp"
+#include "query/factors/strands.hpp"
+
+namespace rayface::factors {
+
+/// The matrix with the entries of both, each made by `combine(row, entry of a, entry of b)`. An
+/// entry that only one has meets a zero.
+template <class Executor, class Combine>
+Matrix merge(Executor& executor, const Matrix& matrix_a, const Matrix& matrix_b, Combine combine) {
+  const Rows a = matrix_a.view();
+  const Rows b = matrix_b.view();
+  const std::size_t rows = matrix_a.row_count();
+  const std::uint32_t b_size = read_back(executor, b.starts + rows);
+  const Strands b_strands = make_strands(executor, matrix_b);
+
+  // For each entry of b, how many before it a lacks.
+  const auto extra_buffer = executor.template allocate<std::uint32_t>(b_size + 1);
+  std::uint32_t* const extra = extra_buffer.data();
+  for_each_entry(executor, "find extra entries", b_strands,
+                 [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
+                   extra[i] = a.find(row, b.entries[i].column).value == 0 ? 1 : 0;
+                 });
+  const std::size_t size = matrix_a.entries.size() + sizes_to_starts(executor, extra, b_size);
+  require_indexable(size, rows);
+
+  Matrix merged{executor.template allocate<std::uint32_t>(rows + 1),
+                executor.template allocate<Entry>(size)};
+  std::uint32_t* const starts = merged.starts.data();
+  Entry* const entries = merged.entries.data();
+  executor.for_each("merge starts", rows + 1, [=] RF_SHARED(std::uint32_t row) {
+    starts[row] = a.starts[row] + extra[b.starts[row]];
+  });
+  for_each_entry(executor, "merge entries", make_strands(executor, matrix_a),
+                 [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
+                   const Entry entry = a.entries[i];
+                   const std::uint32_t place = b.place_of(row, entry.column);
+                   entries[i + extra[place]] = combine(row, entry, b.at(row, entry.column, place));
+                 });
+  for_each_entry(executor, "merge extra entries", b_strands,
+                 [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
+                   if (extra[i] == extra[i + 1]) return;
+                   const Entry entry = b.entries[i];
+                   entries[a.place_of(row, entry.column) + extra[i]] =
+                       combine(row, Entry{0, entry.column, 0}, entry);
+                 });
+  return merged;
+}
+
+/// The sum of two independent tallies.
+template <class Executor>
+Matrix add(Executor& executor, const Matrix& a, const Matrix& b) {
+  return merge(executor, a, b,
+               [] RF_SHARED(std::uint32_t, const Entry& x, const Entry& y) { return x + y; });
+}
+
+}  // namespace rayface::factors

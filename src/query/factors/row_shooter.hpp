@@ -1,0 +1,220 @@
+#pragma once
+
+#include <algorithm>
+#include <numeric>
+
+#include "backend/transfer.hpp"
+#include "backend/volleys.hpp"
+#include "query/face_range.hpp"
+#include "query/factors/batches.hpp"
+#include "query/factors/compress_cells.hpp"
+#include "query/factors/compress_keys.hpp"
+#include "query/factors/footprint.hpp"
+#include "query/factors/interleaved_table.hpp"
+#include "query/factors/part_plan.hpp"
+#include "query/factors/part_transfer.hpp"
+#include "query/factors/stack.hpp"
+#include "query/sample_table.hpp"
+#include "scene/prepared.hpp"
+
+namespace rayface::factors {
+
+/// Shoots rounds of rays, and tallies each into a matrix of hits.
+template <class B>
+class RowShooter {
+ public:
+  /// `capacity` is the size of a batch, as `for_each_batch` takes it.
+  RowShooter(B& backend, const PreparedScene& scene, const Layout& layout,
+             const ViewFactorOptions& options, std::size_t capacity)
+      : backend_(backend),
+        scene_(scene),
+        layout_(layout),
+        options_(options),
+        capacity_(capacity),
+        column_of_side_(backend.share(std::span(layout.column_of_side))),
+        received_back_(zeros<std::uint64_t>(backend, scene.areas.size())) {}
+
+  /// Shoots `rays[row]` rays from each row, or has the options' workers do so. They are
+  /// independent of all earlier rounds.
+  Matrix shoot(std::span<const std::uint64_t> rays) {
+    planned_ = std::reduce(rays.begin(), rays.end(), done_);
+    const std::uint64_t round = rounds_++;
+    return stack(backend_, options_.workers ? ask_workers(rays, round) : shoot_pieces(rays, round),
+                 layout_.size());
+  }
+
+  /// Shoots some faces' rays of a round. The back end's memory holds one batch at a time.
+  FactorPart shoot_part(std::span<const std::uint64_t> rays, std::uint64_t round,
+                        const FaceRange& faces) {
+    const PartPlan plan(layout_, rays, faces);
+    planned_ = std::reduce(plan.alone.begin(), plan.alone.end(), done_);
+    const auto add_to_plan = [&](const Batch& batch) {
+      for (const Salvo& salvo : batch.salvos) planned_ += salvo.emitters * salvo.rays;
+    };
+    plan_batches(plan.shared, round, add_to_plan, faces);
+
+    FactorPart part;
+    part.row_starts = {0};
+    plan_batches(plan.alone, round, [&](const Batch& batch) {
+      append_rows(backend_, batch.rows, tally(batch), part);
+    });
+    part.shared_hits.resize(plan.shared_size());
+    const auto count = [&](const Batch& batch) { count_shared(batch, plan, part.shared_hits); };
+    plan_batches(plan.shared, round, count, faces);
+    part.received_back = download(backend_, received_back_);
+    part.launch_stats = backend_.launch_stats();
+    return part;
+  }
+
+  /// The rays of all rounds.
+  [[nodiscard]] std::uint64_t rays() const { return done_; }
+  [[nodiscard]] LaunchStats launch_stats() const {
+    return options_.workers ? workers_launches_ : backend_.launch_stats();
+  }
+  /// As FactorTally has it. Call it once, last.
+  [[nodiscard]] Buffer<std::uint64_t> take_received_back() { return std::move(received_back_); }
+
+ private:
+  /// A batch's emitters, and its keys or cells, in the executor's memory.
+  struct Target {
+    Buffer<const Side> sides;
+    Buffer<const std::uint32_t> places;
+    std::uint32_t* keys = nullptr;
+    std::uint64_t* cells = nullptr;
+  };
+
+  void plan_batches(std::span<const std::uint64_t> rays, std::uint64_t round,
+                    const std::function<void(const Batch&)>& run, const FaceRange& faces = {}) {
+    for_each_batch(layout_, rays, hash(options_.seed, round), capacity_, run, faces);
+  }
+
+  std::vector<Piece> shoot_pieces(std::span<const std::uint64_t> rays, std::uint64_t round) {
+    std::vector<Piece> pieces;
+    Footprint so_far{0, layout_.size(), options_.raw};
+    plan_batches(rays, round, [&](const Batch& batch) {
+      pieces.push_back({upload(backend_, batch.rows), tally(batch)});
+      // A tolerance may ask for more rays than were judged. A full card throws; a full host kills.
+      so_far.entries += pieces.back().matrix.entries.size();
+      if (B::kOnHost) require_memory_to_finish(so_far);
+    });
+    return pieces;
+  }
+
+  std::vector<Piece> ask_workers(std::span<const std::uint64_t> rays, std::uint64_t round) {
+    std::vector<FactorPart> parts = options_.workers({round, {rays.begin(), rays.end()}});
+    join_parts(parts, layout_, received_back_.size(), rays);
+    std::vector<Piece> pieces;
+    for (FactorPart& part : parts) {
+      pieces.push_back(upload_rows(backend_, part));
+      add_counters(backend_, part.received_back, received_back_.data());
+      add_launches(workers_launches_, part.launch_stats);
+      part = {};
+    }
+    done_ = planned_;
+    if (options_.progress) options_.progress(done_, planned_);
+    return pieces;
+  }
+
+  Target share_emitters(const Batch& batch) {
+    return {backend_.share(std::span(batch.sides)), backend_.share(std::span(batch.places))};
+  }
+
+  Matrix tally(const Batch& batch) {
+    return batch.key_starts.empty() ? tally_cells(batch) : tally_keys(batch);
+  }
+
+  Matrix tally_keys(const Batch& batch) {
+    Target target = share_emitters(batch);
+    const std::span starts(batch.key_starts);
+    const auto shared_starts = backend_.share(starts);
+    const auto keys = backend_.template allocate<std::uint32_t>(starts.back());
+    target.keys = keys.data();
+    for (const Salvo& salvo : batch.salvos) fire(salvo, target);
+    const auto rows = static_cast<std::uint32_t>(batch.rows.size());
+    const std::uint32_t longest = starts[rows] - starts[rows - 1];
+    return compress_keys(backend_, {keys.data(), shared_starts.data(), rows, starts.back(), longest,
+                                    layout_.columns() * kReplicates});
+  }
+
+  Matrix tally_cells(const Batch& batch) {
+    const auto moments = zeros<Moments>(backend_, batch.rows.size() * layout_.columns());
+    for_each_replicate(batch, [&](std::uint32_t /*replicate*/, std::uint64_t* cells) {
+      fold_cells(backend_, cells, moments);
+    });
+    return compress_cells(backend_, moments, layout_.columns());
+  }
+
+  void count_shared(const Batch& batch, const PartPlan& plan, std::span<std::uint64_t> counts) {
+    for_each_replicate(batch, [&](std::uint32_t replicate, std::uint64_t* cells) {
+      for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+        backend_.copy(cells + i * plan.columns, plan.columns,
+                      &counts[plan.place_of(batch.rows[i], replicate)]);
+      }
+      fill(backend_, cells, batch.rows.size() * plan.columns, std::uint64_t{0});
+    });
+  }
+
+  /// Counts one replicate after another in cells, which `empty(replicate, cells)` must leave at 0.
+  template <class Empty>
+  void for_each_replicate(const Batch& batch, Empty empty) {
+    Target target = share_emitters(batch);
+    const auto cells = zeros<std::uint64_t>(backend_, batch.rows.size() * layout_.columns());
+    target.cells = cells.data();
+    for (auto salvo = batch.salvos.begin(); salvo != batch.salvos.end(); ++salvo) {
+      fire(*salvo, target);
+      if (salvo + 1 == batch.salvos.end() || salvo[1].replicate != salvo->replicate) {
+        empty(salvo->replicate, cells.data());
+      }
+    }
+  }
+
+  void fire(const Salvo& salvo, const Target& target) {
+    RayBatch ray_batch{};
+    ray_batch.scene = scene_.view();
+    ray_batch.scene.faces.reciprocal = layout_.reciprocal;
+    ray_batch.samples = {sample_table(salvo), salvo.rays, salvo.seed};
+    ray_batch.sides = target.sides.data() + salvo.first_emitter;
+    ray_batch.emitters = salvo.emitters;
+    ray_batch.rays = salvo.rays;
+    const FactorTally tally{column_of_side_.size() > 0 ? column_of_side_.data() : nullptr,
+                            layout_.size(),
+                            layout_.two_sided,
+                            received_back_.data(),
+                            target.places.data() + salvo.first_emitter,
+                            target.keys,
+                            target.cells,
+                            salvo.replicate};
+    const std::uint64_t size = salvo.emitters * salvo.rays;
+    backend_.shoot(ray_batch, scene_.method, tally, [&](double share) {
+      const auto part = static_cast<std::uint64_t>(share * static_cast<double>(size));
+      if (options_.progress) options_.progress(done_ + part, planned_);
+    });
+    done_ += size;
+  }
+
+  /// Salvos share tables: their own seeds make their rays independent.
+  const Sample* sample_table(const Salvo& salvo) {
+    const bool interleaved = salvo.replicate == FactorTally::kInterleaved;
+    const std::uint64_t size = std::min<std::uint64_t>(salvo.rays, kSamplesPerTile);
+    std::vector<Buffer<Sample>>& tables = interleaved ? interleaved_tables_ : plain_tables_;
+    for (const Buffer<Sample>& table : tables) {
+      if (table.size() == size) return table.data();
+    }
+    tables.push_back(upload(backend_, interleaved ? make_interleaved_table(size, options_.seed)
+                                                  : make_sample_table(size, options_.seed)));
+    return tables.back().data();
+  }
+
+  B& backend_;
+  const PreparedScene& scene_;
+  const Layout& layout_;
+  const ViewFactorOptions& options_;
+  std::size_t capacity_;
+  Buffer<const std::uint32_t> column_of_side_;
+  Buffer<std::uint64_t> received_back_;
+  std::vector<Buffer<Sample>> plain_tables_, interleaved_tables_;
+  LaunchStats workers_launches_;
+  std::uint64_t rounds_ = 0, done_ = 0, planned_ = 0;
+};
+
+}  // namespace rayface::factors

@@ -1,1 +1,0 @@
-target_sources(rayface PRIVATE sample_table.cpp)

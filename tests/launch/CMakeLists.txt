@@ -1,1 +1,0 @@
-target_sources(rayface_tests PRIVATE plan_test.cpp)

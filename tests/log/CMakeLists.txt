@@ -1,1 +1,0 @@
-target_sources(rayface_tests PRIVATE logger_test.cpp)
