@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-#include "io/write/text.hpp"
+#include "backend/code_points.hpp"
 
 // The font is built in, so that a picture is the same on every machine.
 asm(".pushsection .rodata\n"

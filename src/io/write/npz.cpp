@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "backend/code_points.hpp"
 #include "backend/tabulate.hpp"
 #include "io/write/npy.hpp"
 #include "io/write/text.hpp"

@@ -1,7 +1,6 @@
 #include "io/write/text.hpp"
 
 #include <tbb/parallel_pipeline.h>
-#include <utf8.h>
 
 #include <algorithm>
 #include <utility>
@@ -22,10 +21,6 @@ std::string as_csv_field(const std::string& text) {
   std::string quoted = "\"";
   for (const char letter : field) quoted.append(letter == '"' ? 2 : 1, letter);
   return quoted + '"';
-}
-
-std::u32string code_points(std::string_view text) {
-  return utf8::utf8to32(utf8::replace_invalid(std::string(text)));
 }
 
 void write_lines(OutputFile& file, std::size_t count, unsigned threads, const FormatLines& format,

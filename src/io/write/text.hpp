@@ -15,9 +15,6 @@ namespace rayface {
 /// A name as a CSV field that stays text in a spreadsheet.
 [[nodiscard]] std::string as_csv_field(const std::string& text);
 
-/// The letters of UTF-8 text. Bytes that are not UTF-8 become U+FFFD.
-[[nodiscard]] std::u32string code_points(std::string_view text);
-
 inline void append(std::string& text, std::string_view part) { text += part; }
 inline void append(std::string& text, char letter) { text += letter; }
 

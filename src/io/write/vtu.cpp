@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "backend/code_points.hpp"
 #include "io/write/npy.hpp"
 #include "io/write/text.hpp"
 #include "picture/fields.hpp"
