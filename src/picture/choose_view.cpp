@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "kernels/math/hash.hpp"
-#include "picture/judge.hpp"
+#include "picture/view_score.hpp"
 
 namespace rayface::picture {
 namespace {
@@ -40,9 +40,9 @@ Vec3d gaze_towards(const Axes& axes, double azimuth, double pitch) {
 }
 
 /// The nearest pose from which the whole subject shows along `gaze`, with a narrow margin.
-Pose framing(const Judge& judge, const Vec3d& gaze) {
-  Pose pose{judge.subject.centre(), gaze, kOutsideAngle};
-  const Lens lens = judge.lens(pose);
+Pose framing(const ViewScorer& scorer, const Vec3d& gaze) {
+  Pose pose{scorer.subject.centre(), gaze, kOutsideAngle};
+  const Lens lens = scorer.lens(pose);
   const Vec3d centre = pose.position;
   double setback = 0;
   for (const auto& [axis, half] :
@@ -51,7 +51,7 @@ Pose framing(const Judge& judge, const Vec3d& gaze) {
     const double slope = 0.95 * half * lens.pixel;
     double one = -HUGE_VAL;
     double other = -HUGE_VAL;
-    for (const Vec3d& point : judge.subject.points) {
+    for (const Vec3d& point : scorer.subject.points) {
       one = max(one, dot(point - centre, axis - gaze * slope));
       other = max(other, dot(point - centre, -axis - gaze * slope));
     }
@@ -63,11 +63,11 @@ Pose framing(const Judge& judge, const Vec3d& gaze) {
 }
 
 /// From above the four corners, and square on to the four sides.
-std::vector<Pose> poses_outside(const Judge& judge) {
+std::vector<Pose> poses_outside(const ViewScorer& scorer) {
   std::vector<Pose> poses;
   for (const int side : {0, 90, 270, 180}) {
     for (const auto& [turn, pitch] : {std::pair(35, 30), {-35, 30}, {25, 52}, {0, 0}}) {
-      poses.push_back(framing(judge, gaze_towards(judge.axes, side + turn, pitch)));
+      poses.push_back(framing(scorer, gaze_towards(scorer.axes, side + turn, pitch)));
     }
   }
   return poses;
@@ -79,12 +79,12 @@ double scatter(std::uint64_t trial, std::uint64_t part) {
 }
 
 /// A pose within the subject, at about the height of an eye in a room.
-struct Stance {
+struct IndoorPose {
   /// From the subject's centre, where 1 is half its size.
   double east, north, up;
   double azimuth;
 
-  [[nodiscard]] static Stance at_random(std::uint64_t trial) {
+  [[nodiscard]] static IndoorPose at_random(std::uint64_t trial) {
     // Most rooms are best seen from near a wall, looking in.
     const auto outward = [&](int part) { return std::sin(1.25 * scatter(trial, part)); };
     const double east = outward(0);
@@ -93,7 +93,7 @@ struct Stance {
     return {east, north, 0.4 * scatter(trial, 2) - 0.1, inward + 25 * scatter(trial, 3)};
   }
 
-  [[nodiscard]] Stance nudged(std::uint64_t trial, double size) const {
+  [[nodiscard]] IndoorPose nudged(std::uint64_t trial, double size) const {
     const auto moved = [&](double from, int part, double most) {
       return std::clamp(from + size * scatter(trial, part), -most, most);
     };
@@ -101,58 +101,58 @@ struct Stance {
             azimuth + 90 * size * scatter(trial, 3)};
   }
 
-  [[nodiscard]] Pose pose(const Judge& judge) const {
-    const Axes& axes = judge.axes;
+  [[nodiscard]] Pose pose(const ViewScorer& scorer) const {
+    const Axes& axes = scorer.axes;
     const Vec3d place = axes.east * east + axes.north * north + axes.up * up;
-    const Vec3d half = (judge.subject.high - judge.subject.low) * 0.5;
+    const Vec3d half = (scorer.subject.high - scorer.subject.low) * 0.5;
     const Vec3d offset{place.x * half.x, place.y * half.y, place.z * half.z};
-    // Rounded before it is judged, lest rounding carry it through a wall.
-    return {as_vector(rounded(judge.subject.centre() + offset, judge.subject)),
+    // Rounded before it is scored, lest rounding carry it through a wall.
+    return {as_vector(rounded(scorer.subject.centre() + offset, scorer.subject)),
             gaze_towards(axes, azimuth, 8), kInsideAngle};
   }
 };
 
-Choice best_outside(const Judge& judge, std::span<const Pose> poses, bool cutaway) {
-  const std::vector<Judge::Verdict> verdicts = judge(poses, cutaway);
+Choice best_outside(const ViewScorer& scorer, std::span<const Pose> poses, bool cutaway) {
+  const std::vector<ViewScore> scores = scorer(poses, cutaway);
   Choice best{.pose = poses[0], .cutaway = cutaway};
   for (std::size_t i = 0; i < poses.size(); ++i) {
-    const bool from_front = dot(poses[i].gaze, judge.axes.north) > 0.5;
+    const bool from_front = dot(poses[i].gaze, scorer.axes.north) > 0.5;
     // Of a detailed wall, a cutaway leaves mouldings that hang in the air.
-    const double debris = std::clamp(verdicts[i].detail - 1.5, 0.2, 1.6);
+    const double debris = std::clamp(scores[i].detail - 1.5, 0.2, 1.6);
     const double cost = (cutaway ? kCutawayCost * debris : 0) + (from_front ? 0 : kOtherSideCost);
-    const double score = verdicts[i].information + 0.7 * std::log(verdicts[i].fill) - cost;
+    const double score = scores[i].information + 0.7 * std::log(scores[i].fill) - cost;
     if (score > best.score) best = {poses[i], score, cutaway};
   }
   return best;
 }
 
-bool is_indoors(const Judge& judge, const Vec3d& position) {
-  const Pose looking_up{position, judge.axes.up, 130};
-  return judge({&looking_up, 1}, false).front().fill > 0.5;
+bool is_indoors(const ViewScorer& scorer, const Vec3d& position) {
+  const Pose looking_up{position, scorer.axes.up, 130};
+  return scorer({&looking_up, 1}, false).front().fill > 0.5;
 }
 
-/// Tries stances all over the subject, and then ever nearer to the best so far.
-Choice best_inside(const Judge& judge, double score_to_beat) {
+/// Tries indoors all over the subject, and then ever nearer to the best so far.
+Choice best_inside(const ViewScorer& scorer, double score_to_beat) {
   Choice best;
-  Stance best_stance{};
+  IndoorPose best_stance{};
   std::uint64_t trial = 0;
   for (const double nudge : {0.0, 0.3, 0.15, 0.08}) {
-    std::vector<Stance> stances(nudge == 0 ? 64 : 16);
+    std::vector<IndoorPose> indoors(nudge == 0 ? 64 : 16);
     std::vector<Pose> poses;
-    for (Stance& stance : stances) {
-      stance = nudge == 0 ? Stance::at_random(trial++) : best_stance.nudged(trial++, nudge);
-      poses.push_back(stance.pose(judge));
+    for (IndoorPose& indoor : indoors) {
+      indoor = nudge == 0 ? IndoorPose::at_random(trial++) : best_stance.nudged(trial++, nudge);
+      poses.push_back(indoor.pose(scorer));
     }
-    const std::vector<Judge::Verdict> verdicts = judge(poses, false);
+    const std::vector<ViewScore> scores = scorer(poses, false);
     for (std::size_t i = 0; i < poses.size(); ++i) {
-      const double score = verdicts[i].information + 4 * std::log(verdicts[i].fill) - kInsideCost;
+      const double score = scores[i].information + 4 * std::log(scores[i].fill) - kInsideCost;
       if (score <= best.score) continue;
       best = {poses[i], score};
-      best_stance = stances[i];
+      best_stance = indoors[i];
     }
     if (best.score < score_to_beat - 1) return {};
   }
-  return is_indoors(judge, best.pose.position) ? best : Choice{};
+  return is_indoors(scorer, best.pose.position) ? best : Choice{};
 }
 
 /// A picture may go by a weaker sign than a result: a room is low, and its furniture lies low in
@@ -174,12 +174,12 @@ Up likely_up(const Mesh& mesh) {
   return size.z < size.y && sags_along_z ? Up::z : Up::y;
 }
 
-Choice best_view(const Judge& judge, bool cutaway) {
-  const std::vector<Pose> outside = poses_outside(judge);
-  const Choice cut = best_outside(judge, outside, true);
+Choice best_view(const ViewScorer& scorer, bool cutaway) {
+  const std::vector<Pose> outside = poses_outside(scorer);
+  const Choice cut = best_outside(scorer, outside, true);
   if (cutaway) return cut;
-  const Choice whole = best_outside(judge, outside, false);
-  const Choice inside = best_inside(judge, max(whole.score, cut.score));
+  const Choice whole = best_outside(scorer, outside, false);
+  const Choice inside = best_inside(scorer, max(whole.score, cut.score));
   const Choice& outer = cut.score > whole.score ? cut : whole;
   return inside.score > outer.score ? inside : outer;
 }

@@ -104,9 +104,9 @@ class HeatMap {
   }
 
   [[nodiscard]] Canvas draw() const {
-    constexpr int kRoomForBar = 130;
+    constexpr int kBarSpace = 130;
     const int bar_x = column_x(blocks_.columns()) + 3 * kGap;
-    Canvas canvas(bar_x + kRoomForBar, corner_ + side_ + 2 * kGap);
+    Canvas canvas(bar_x + kBarSpace, corner_ + side_ + 2 * kGap);
     for (int row = 0; row < blocks_.count(); ++row) {
       for (int column = 0; column < blocks_.columns(); ++column) draw_cell(canvas, row, column);
     }

@@ -9,7 +9,7 @@
 
 namespace rayface::picture {
 
-class Snapshot;
+class GBuffer;
 
 /// For what has no value.
 inline constexpr Colour kGrey{200, 200, 200};
@@ -30,9 +30,9 @@ class Paint {
   /// Whether the colours are light. Others need shading and outlines to show any shape.
   [[nodiscard]] virtual bool is_light() const { return false; }
   /// If they are, paints the pixels whose centres show a face.
-  virtual void paint_smoothly(const Snapshot& /*shot*/, std::span<Colour> /*pixels*/) const {}
+  virtual void paint_smoothly(const GBuffer& /*g_buffer*/, std::span<Colour> /*pixels*/) const {}
 
-  /// The room that the legend needs below the scene, in lines of text.
+  /// The space that the legend needs below the scene, in lines of text.
   [[nodiscard]] virtual int legend_lines(int /*width*/, const TextStyle& /*style*/) const {
     return 0;
   }

@@ -64,15 +64,15 @@ class LightPaint : public Paint {
   }
   [[nodiscard]] bool is_light() const override { return true; }
 
-  void paint_smoothly(const Snapshot& shot, std::span<Colour> pixels) const override {
-    const std::span<const Spot> spots = shot.spots();
-    auto light = vector_paged_in<Vec3f>(spots.size());
-    tbb::parallel_for(std::size_t{0}, spots.size(), [&](std::size_t pixel) {
-      const Side side = spots[pixel].side;
-      if (side != kNoSide) light[pixel] = exposed(light_of(shot.model().row(side)));
+  void paint_smoothly(const GBuffer& g_buffer, std::span<Colour> pixels) const override {
+    const std::span<const Fragment> fragments = g_buffer.fragments();
+    auto light = vector_paged_in<Vec3f>(fragments.size());
+    tbb::parallel_for(std::size_t{0}, fragments.size(), [&](std::size_t pixel) {
+      const Side side = fragments[pixel].side;
+      if (side != kNoSide) light[pixel] = exposed(light_of(g_buffer.model().row(side)));
     });
-    smooth(shot, light);
-    tbb::parallel_for(std::size_t{0}, spots.size(),
+    smooth(g_buffer, light);
+    tbb::parallel_for(std::size_t{0}, fragments.size(),
                       [&](std::size_t pixel) { pixels[pixel] = curve_(light[pixel]); });
   }
 

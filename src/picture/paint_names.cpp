@@ -81,7 +81,7 @@ class NamePaint : public Paint {
     return static_cast<int>(std::min(listed_.size(), kPalette.size()));
   }
 
-  /// It goes by all names, since the room is set aside before `fit` picks some.
+  /// It goes by all names, since the space is set aside before `fit` picks some.
   [[nodiscard]] int columns(int width, const TextStyle& style) const {
     return std::max(width / (text_length(longest_, style) + 3 * static_cast<int>(style.height)), 1);
   }

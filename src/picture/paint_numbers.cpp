@@ -63,7 +63,7 @@ class NumberPaint : public Paint {
     return colour_of(level, scale_.is_symmetric() ? kCoolWarm : kViridis);
   }
 
-  /// The field's name and, if there is room, its extremes, which may lie off the bar.
+  /// The field's name and, if there is space, its extremes, which may lie off the bar.
   void draw_heading(Canvas& canvas, Rectangle area, TextStyle style) const {
     const std::string& unit = options_->unit;
     const std::string name = options_->field + (unit.empty() ? "" : " (" + unit + ")");

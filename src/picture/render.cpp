@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "backend/threads.hpp"
+#include "picture/antialias.hpp"
 #include "picture/choose_view.hpp"
-#include "picture/develop.hpp"
 #include "picture/fields.hpp"
 #include "rayface/error.hpp"
 
@@ -34,7 +34,7 @@ struct Layout {
     const auto line = static_cast<int>(1.25F * style.height);
     const int margin = std::min(2 * line, width / 8);
     const int legend_height = line * paint.legend_lines(width - 2 * margin, style);
-    // A thumbnail has no room for it.
+    // A thumbnail has no space for it.
     has_legend = legend_height > 0 && legend_height + line < height / 2;
     scene_height = has_legend ? height - legend_height - line : height;
     legend = {margin, scene_height + line / 2, width - 2 * margin, legend_height};
@@ -47,14 +47,14 @@ struct Layout {
 };
 
 /// The rows that show at some thousands of pixels.
-std::vector<std::uint32_t> rows_in_view(const Snapshot& shot) {
+std::vector<std::uint32_t> rows_in_view(const GBuffer& g_buffer) {
   constexpr int kSamplesAcross = 160;
-  const int step = std::min(shot.width(), shot.height()) / kSamplesAcross + 1;
+  const int step = std::min(g_buffer.width(), g_buffer.height()) / kSamplesAcross + 1;
   std::vector<std::uint32_t> rows;
-  for (int y = step / 2; y < shot.height(); y += step) {
-    for (int x = step / 2; x < shot.width(); x += step) {
-      const Side side = shot.spots()[y * shot.width() + x].side;
-      if (side != kNoSide) rows.push_back(shot.model().row(side));
+  for (int y = step / 2; y < g_buffer.height(); y += step) {
+    for (int x = step / 2; x < g_buffer.width(); x += step) {
+      const Side side = g_buffer.fragments()[y * g_buffer.width() + x].side;
+      if (side != kNoSide) rows.push_back(g_buffer.model().row(side));
     }
   }
   return rows;
@@ -87,9 +87,9 @@ Picture render(const Scene& scene, const Table& fields, const PictureOptions& op
     const Model model(scene, sides);
     const double aspect = static_cast<double>(options.width) / layout.scene_height;
     picture.view = choose_view(model, *paint, options.view, aspect);
-    const Snapshot shot(model, picture.view, options.width, layout.scene_height);
-    paint->fit(rows_in_view(shot));
-    develop(shot, *paint, picture.pixels);
+    const GBuffer g_buffer(model, picture.view, options.width, layout.scene_height);
+    paint->fit(rows_in_view(g_buffer));
+    antialias(g_buffer, *paint, picture.pixels);
   });
   if (layout.has_legend) paint->draw_legend(canvas, layout.legend, layout.style);
   return std::move(picture);

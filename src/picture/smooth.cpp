@@ -23,19 +23,21 @@ struct Lines {
 };
 
 /// The side of a square as large as the face, or as the two triangles that make a quad.
-float side_of_face(const Snapshot& shot, Side side) {
-  const Scene& scene = shot.model().scene();
+float side_of_face(const GBuffer& g_buffer, Side side) {
+  const Scene& scene = g_buffer.model().scene();
   const double halves = scene.mesh().face(side / 2).size() == 3 ? 2 : 1;
-  return static_cast<float>(sqrt(halves * scene.areas()[side / 2]) / shot.unit());
+  return static_cast<float>(sqrt(halves * scene.areas()[side / 2]) / g_buffer.unit());
 }
 
-void find_passing(const Snapshot& shot, std::span<const float> sizes, Lines& lines) {
-  const std::span<const Spot> spots = shot.spots();
-  lines.passing = vector_paged_in<float>(spots.size());
-  tbb::parallel_for(lines.along, spots.size(), [&](std::size_t pixel) {
+void find_passing(const GBuffer& g_buffer, std::span<const float> sizes, Lines& lines) {
+  const std::span<const Fragment> fragments = g_buffer.fragments();
+  lines.passing = vector_paged_in<float>(fragments.size());
+  tbb::parallel_for(lines.along, fragments.size(), [&](std::size_t pixel) {
     const std::size_t before = pixel - lines.along;
-    if (spots[pixel].side == kNoSide || !shot.are_joined(spots[pixel], spots[before])) return;
-    const float step = length(spots[pixel].point - spots[before].point);
+    if (fragments[pixel].side == kNoSide ||
+        !g_buffer.are_joined(fragments[pixel], fragments[before]))
+      return;
+    const float step = length(fragments[pixel].point - fragments[before].point);
     const float reaches = step / (kReach * min(sizes[pixel], sizes[before]));
     lines.passing[pixel] = std::exp(-min(reaches, 1 / kLeastReach));
   });
@@ -80,17 +82,18 @@ void blur(const Lines& lines, std::span<Vec3f> light) {
 
 }  // namespace
 
-void smooth(const Snapshot& shot, std::span<Vec3f> light) {
-  const std::span<const Spot> spots = shot.spots();
-  auto sizes = vector_paged_in<float>(spots.size());
-  tbb::parallel_for(std::size_t{0}, spots.size(), [&](std::size_t pixel) {
-    if (spots[pixel].side != kNoSide) sizes[pixel] = side_of_face(shot, spots[pixel].side);
+void smooth(const GBuffer& g_buffer, std::span<Vec3f> light) {
+  const std::span<const Fragment> fragments = g_buffer.fragments();
+  auto sizes = vector_paged_in<float>(fragments.size());
+  tbb::parallel_for(std::size_t{0}, fragments.size(), [&](std::size_t pixel) {
+    if (fragments[pixel].side != kNoSide)
+      sizes[pixel] = side_of_face(g_buffer, fragments[pixel].side);
   });
 
-  const std::size_t width = shot.width();
-  const std::size_t height = shot.height();
+  const std::size_t width = g_buffer.width();
+  const std::size_t height = g_buffer.height();
   std::array both{Lines{height, width, width, 1}, Lines{width, height, 1, width}};
-  for (Lines& lines : both) find_passing(shot, sizes, lines);
+  for (Lines& lines : both) find_passing(g_buffer, sizes, lines);
   for (int round = 0; round < kRounds; ++round) {
     for (const Lines& lines : both) blur(lines, light);
   }

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "backend/free_memory.hpp"
-#include "mesh/patches/ladders.hpp"
+#include "mesh/patches/blocks.hpp"
 #include "mesh/polygon/triangulate.hpp"
 #include "mesh/validate.hpp"
 #include "rayface/error.hpp"
@@ -10,24 +10,24 @@
 namespace rayface {
 namespace {
 
-using patches::Ladder;
 using patches::Lines;
 using patches::Outlines;
+using patches::QuadBlock;
 
-/// The ladders of all faces. A face that stays whole has none.
+/// The blocks of all faces. A face that stays whole has none.
 struct Plan {
-  std::vector<Ladder> ladders;
-  /// Where each face's ladders start, followed by their number.
+  std::vector<QuadBlock> blocks;
+  /// Where each face's blocks start, followed by their number.
   std::vector<std::uint32_t> starts{0};
 };
 
-Plan plan_ladders(const Mesh& mesh, double max_edge, bool flip, Lines& lines) {
+Plan plan_blocks(const Mesh& mesh, double max_edge, bool flip, Lines& lines) {
   const std::vector<std::uint32_t> triangles = triangulate(mesh, flip);
   Plan plan;
   for (std::size_t face = 0; face < mesh.face_count() - mesh.blocker_count; ++face) {
-    add_ladders(mesh.face(face), triangles_of(mesh, face, std::span(triangles)), max_edge, lines,
-                plan.ladders);
-    plan.starts.push_back(plan.ladders.size());
+    add_blocks(mesh.face(face), triangles_of(mesh, face, std::span(triangles)), max_edge, lines,
+               plan.blocks);
+    plan.starts.push_back(plan.blocks.size());
   }
   plan.starts.resize(mesh.face_count() + 1, plan.starts.back());
   return plan;
@@ -35,7 +35,7 @@ Plan plan_ladders(const Mesh& mesh, double max_edge, bool flip, Lines& lines) {
 
 void require_few_patches(const Plan& plan, double max_edge, const Lines& lines) {
   double count = 0;
-  for (const Ladder& ladder : plan.ladders) count += count_patches(ladder, max_edge, lines);
+  for (const QuadBlock& block : plan.blocks) count += count_patches(block, max_edge, lines);
   if (!(count <= kMaxPatches)) {
     throw InputError(fmt::format(
         "edges of at most {} would make {:.2g} patches, past the limit of {}: the length is in the "
@@ -107,13 +107,13 @@ Mesh subdivide(const Mesh& mesh, double max_edge, bool flip) {
   if (!(max_edge > 0)) throw InputError("the longest edge of a patch must be above 0");
   validate(mesh);
   Lines lines(mesh.vertices);
-  const Plan plan = plan_ladders(mesh, max_edge, flip, lines);
+  const Plan plan = plan_blocks(mesh, max_edge, flip, lines);
   require_few_patches(plan, max_edge, lines);
 
   Outlines outlines;
   std::vector<std::size_t> first_patch{0};
-  for (const Ladder& ladder : plan.ladders) {
-    cut(ladder, max_edge, lines, outlines);
+  for (const QuadBlock& block : plan.blocks) {
+    cut(block, max_edge, lines, outlines);
     first_patch.push_back(outlines.size());
   }
 

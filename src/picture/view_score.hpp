@@ -14,8 +14,15 @@ struct Pose {
   double field_of_view;
 };
 
+/// How much a thumbnail shows, in nats, and the share of it that the scene fills.
+struct ViewScore {
+  double information, fill;
+  /// The part of the information that is variety of planes: below 2 for a bare box.
+  double detail;
+};
+
 /// Scores poses by what a thumbnail from each shows. It borrows its arguments.
-struct Judge {
+struct ViewScorer {
   const Model& model;
   const Paint& paint;
   const Subject& subject;
@@ -23,14 +30,7 @@ struct Judge {
   /// The picture's width over its height.
   double aspect;
 
-  /// How much a thumbnail shows, in nats, and the share of it that the scene fills.
-  struct Verdict {
-    double information, fill;
-    /// The part of the information that is variety of planes: below 2 for a bare box.
-    double detail;
-  };
-
-  [[nodiscard]] std::vector<Verdict> operator()(std::span<const Pose> poses, bool cutaway) const;
+  [[nodiscard]] std::vector<ViewScore> operator()(std::span<const Pose> poses, bool cutaway) const;
 
   /// Its sides are 1 and `aspect` long.
   [[nodiscard]] Lens lens(const Pose& pose) const {

@@ -12,24 +12,24 @@
 namespace rayface::picture {
 
 /// What a ray from the camera meets.
-struct Spot {
+struct Fragment {
   Side side;
   /// From the camera, in units of the distance to its target. On a miss it is meaningless.
   Vec3f point;
 };
 
 /// What a camera sees at the centre of each pixel. It borrows the model.
-class Snapshot {
+class GBuffer {
  public:
   /// Nothing in the view may be empty.
-  Snapshot(const Model& model, const View& view, int width, int height);
+  GBuffer(const Model& model, const View& view, int width, int height);
 
   /// In pixels, from the top left.
   struct Place {
     float x, y;
   };
 
-  /// Calls `take(i, spot)` with what shows at `place(i)`, for each i below `count`, on several
+  /// Calls `take(i, fragment)` with what shows at `place(i)`, for each i below `count`, on several
   /// threads. Places that are close in this order should be so on the screen.
   template <class Locate, class Take>
   void look(std::size_t count, const Locate& place, const Take& take) const {
@@ -55,13 +55,13 @@ class Snapshot {
   [[nodiscard]] const Lens& lens() const { return lens_; }
   [[nodiscard]] int width() const { return width_; }
   [[nodiscard]] int height() const { return height_; }
-  /// The length in the mesh that is 1 in a spot's point.
+  /// The length in the mesh that is 1 in a fragment's point.
   [[nodiscard]] double unit() const { return unit_; }
   /// Row by row.
-  [[nodiscard]] std::span<const Spot> spots() const { return spots_; }
+  [[nodiscard]] std::span<const Fragment> fragments() const { return fragments_; }
 
-  /// Whether two spots, about a pixel apart, lie on one smooth surface of one material.
-  [[nodiscard]] bool are_joined(const Spot& a, const Spot& b) const {
+  /// Whether two fragments, about a pixel apart, lie on one smooth surface of one material.
+  [[nodiscard]] bool are_joined(const Fragment& a, const Fragment& b) const {
     if (a.side == b.side) return true;
     if (a.side == kNoSide || b.side == kNoSide || is_back(a.side) != is_back(b.side)) return false;
     constexpr float kCosineOfCrease = 0.82F;  // 35 degrees.
@@ -78,7 +78,7 @@ class Snapshot {
   double unit_;
   Lens lens_;
   int width_, height_;
-  std::vector<Spot> spots_;
+  std::vector<Fragment> fragments_;
 };
 
 }  // namespace rayface::picture

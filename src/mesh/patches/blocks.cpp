@@ -1,4 +1,4 @@
-#include "mesh/patches/ladders.hpp"
+#include "mesh/patches/blocks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -56,21 +56,21 @@ bool suits_grid(const Lines& lines, Corners face) {
   return polygon::is_flat_and_convex(corners);
 }
 
-/// The rungs join the two opposite edges that are more alike in length.
-Ladder quad_ladder(Corners quad, Lines& lines) {
+/// The cross cuts join the two opposite edges that are more alike in length.
+QuadBlock quad_block(Corners quad, Lines& lines) {
   const auto unlikeness = [&](std::size_t i) {
     return std::abs(std::log(edge_length(lines, quad, i) / edge_length(lines, quad, i + 2)));
   };
   const std::size_t first = unlikeness(1) < unlikeness(0) - kRounding ? 1 : 0;
-  Ladder ladder;
+  QuadBlock block;
   for (std::size_t i = 0; i < 4; ++i) {
-    ladder[i] = lines.shared(quad[(first + i) % 4], quad[(first + i + 1) % 4]);
+    block[i] = lines.shared(quad[(first + i) % 4], quad[(first + i + 1) % 4]);
   }
-  return ladder;
+  return block;
 }
 
-/// The rungs run beside the shortest edge.
-Ladder triangle_ladder(const std::array<Edge, 3>& edges, const Lines& lines) {
+/// The cross cuts run beside the shortest edge.
+QuadBlock triangle_block(const std::array<Edge, 3>& edges, const Lines& lines) {
   const auto length_of = [&](std::size_t i) {
     return distance(lines, edges[i].start, edges[(i + 1) % 3].start);
   };
@@ -83,35 +83,35 @@ Ladder triangle_ladder(const std::array<Edge, 3>& edges, const Lines& lines) {
 }
 
 /// A blunt triangle would give sheared patches, so it is first cut into two right ones.
-void add_triangle(Corners triangle, Lines& lines, std::vector<Ladder>& ladders) {
+void add_triangle(Corners triangle, Lines& lines, std::vector<QuadBlock>& blocks) {
   constexpr double kBluntCosine = -0.4;
   const auto edge = [&](std::size_t i) {
     return lines.shared(triangle[i % 3], triangle[(i + 1) % 3]);
   };
   std::size_t tip = 0;
   while (tip < 3 && cosine_at(lines, triangle, tip) > kBluntCosine) ++tip;
-  if (tip == 3) return ladders.push_back(triangle_ladder({edge(0), edge(1), edge(2)}, lines));
+  if (tip == 3) return blocks.push_back(triangle_block({edge(0), edge(1), edge(2)}, lines));
 
   const double foot = cosine_at(lines, triangle, (tip + 1) % 3) *
                       edge_length(lines, triangle, tip) / edge_length(lines, triangle, tip + 1);
   const Edge before = lines.part(edge(tip + 1), 0, foot);
   const Edge after = lines.part(edge(tip + 1), foot, 1);
   const Edge down = lines.draw(triangle[tip], after.start);
-  ladders.push_back(triangle_ladder({edge(tip), before, lines.part(down, 1, 0)}, lines));
-  ladders.push_back(triangle_ladder({down, after, edge(tip + 2)}, lines));
+  blocks.push_back(triangle_block({edge(tip), before, lines.part(down, 1, 0)}, lines));
+  blocks.push_back(triangle_block({down, after, edge(tip + 2)}, lines));
 }
 
 /// The parts that the longer of edges `i` and `i` + 2 needs.
-double parts_along(const Ladder& ladder, std::size_t i, double max_edge, const Lines& lines) {
-  return parts_in(std::max(distance(lines, ladder[i].start, ladder[i + 1].start),
-                           distance(lines, ladder[i + 2].start, ladder[(i + 3) % 4].start)),
+double parts_along(const QuadBlock& block, std::size_t i, double max_edge, const Lines& lines) {
+  return parts_in(std::max(distance(lines, block[i].start, block[i + 1].start),
+                           distance(lines, block[i + 2].start, block[(i + 3) % 4].start)),
                   max_edge);
 }
 
 /// Cuts a quad across its first and third edges, and hands each piece to `take`, turned so that
 /// its first and third edges are those not yet cut. `join(start, end)` makes each edge between two.
 template <class Join, class Take>
-void slice(const Ladder& quad, double max_edge, Lines& lines, Join join, Take take) {
+void slice(const QuadBlock& quad, double max_edge, Lines& lines, Join join, Take take) {
   const auto count = static_cast<std::uint32_t>(parts_along(quad, 0, max_edge, lines));
   const auto share = [&](std::uint32_t parts) { return parts / static_cast<double>(count); };
   Edge behind = quad[3];
@@ -123,7 +123,7 @@ void slice(const Ladder& quad, double max_edge, Lines& lines, Join join, Take ta
     const Edge near = part(quad[0], i);
     const Edge far = part(quad[2], count - i - 1);
     const Edge ahead = i + 1 < count ? join(part(quad[0], i + 1).start, far.start) : quad[1];
-    take(Ladder{ahead, far, behind, near});
+    take(QuadBlock{ahead, far, behind, near});
     behind = {far.start, ahead.line, 1, 0};
   }
 }
@@ -134,32 +134,34 @@ double parts_in(double length, double max_edge) {
   return std::max(1.0, std::ceil(length / max_edge * (1 - kRounding)));
 }
 
-void add_ladders(Corners face, Corners triangles, double max_edge, Lines& lines,
-                 std::vector<Ladder>& ladders) {
+void add_blocks(Corners face, Corners triangles, double max_edge, Lines& lines,
+                std::vector<QuadBlock>& blocks) {
   // A diagonal tells of a large face with short edges, such as a disc.
   bool is_large = has_long_edge(lines, face, max_edge);
   for (std::size_t i = 0; face.size() > 4 && !is_large && i < triangles.size(); i += 3) {
     is_large = has_long_edge(lines, triangles.subspan(i, 3), 2 * max_edge);
   }
   if (!is_large) return;
-  if (suits_grid(lines, face)) return ladders.push_back(quad_ladder(face, lines));
+  if (suits_grid(lines, face)) return blocks.push_back(quad_block(face, lines));
   for (std::size_t i = 0; i < triangles.size(); i += 3) {
     const Corners triangle = triangles.subspan(i, 3);
-    if (has_area(lines, triangle)) add_triangle(triangle, lines, ladders);
+    if (has_area(lines, triangle)) add_triangle(triangle, lines, blocks);
   }
 }
 
-double count_patches(const Ladder& ladder, double max_edge, const Lines& lines) {
-  const double mean_rung = (distance(lines, ladder[1].start, ladder[2].start) +
-                            distance(lines, ladder[3].start, ladder[0].start)) /
-                           2;
-  return parts_along(ladder, 0, max_edge, lines) * parts_in(mean_rung, max_edge);
+double count_patches(const QuadBlock& block, double max_edge, const Lines& lines) {
+  const double mean_width = (distance(lines, block[1].start, block[2].start) +
+                             distance(lines, block[3].start, block[0].start)) /
+                            2;
+  return parts_along(block, 0, max_edge, lines) * parts_in(mean_width, max_edge);
 }
 
-void cut(const Ladder& ladder, double max_edge, Lines& lines, Outlines& patches) {
-  const auto rung = [&](std::uint32_t start, std::uint32_t end) { return lines.draw(start, end); };
+void cut(const QuadBlock& block, double max_edge, Lines& lines, Outlines& patches) {
+  const auto cross_cut = [&](std::uint32_t start, std::uint32_t end) {
+    return lines.draw(start, end);
+  };
   const auto border = [](std::uint32_t start, std::uint32_t /*end*/) { return Edge{start}; };
-  const auto keep = [&](const Ladder& patch) {
+  const auto keep = [&](const QuadBlock& patch) {
     for (std::size_t i = 0; i < 4; ++i) {
       const bool is_apex =
           lines.position(patch[i].start) == lines.position(patch[(i + 1) % 4].start);
@@ -167,8 +169,8 @@ void cut(const Ladder& ladder, double max_edge, Lines& lines, Outlines& patches)
     }
     patches.starts.push_back(patches.edges.size());
   };
-  slice(ladder, max_edge, lines, rung,
-        [&](const Ladder& strip) { slice(strip, max_edge, lines, border, keep); });
+  slice(block, max_edge, lines, cross_cut,
+        [&](const QuadBlock& strip) { slice(strip, max_edge, lines, border, keep); });
 }
 
 }  // namespace rayface::patches

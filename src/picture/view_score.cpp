@@ -1,7 +1,7 @@
 // A view is good if its pixels are spread evenly over many different things: the viewpoint entropy
 // of Vázquez and others (2001). The things here are places and planes rather than faces, so that it
 // does not matter how finely the scene is meshed.
-#include "picture/judge.hpp"
+#include "picture/view_score.hpp"
 
 #include <tbb/parallel_for.h>
 
@@ -43,21 +43,21 @@ double entropy(std::vector<std::uint64_t> keys) {
 /// What the pixels of one thumbnail show.
 class Thumbnail {
  public:
-  explicit Thumbnail(const Judge& judge)
-      : judge_(&judge),
-        centre_(judge.subject.centre()),
-        per_cell_(kCells / judge.subject.diagonal()) {}
+  explicit Thumbnail(const ViewScorer& scorer)
+      : scorer_(&scorer),
+        centre_(scorer.subject.centre()),
+        per_cell_(kCells / scorer.subject.diagonal()) {}
 
   void add(Side side, const Vec3d& origin, const Vec3f& direction, double distance) {
-    const Model& model = judge_->model;
-    const bool is_blank = judge_->paint.is_blank(model.row(side));
+    const Model& model = scorer_->model;
+    const bool is_blank = scorer_->paint.is_blank(model.row(side));
     const bool is_unsolved = is_back(side) && !model.is_two_sided();
     const double clearance = min(distance * per_cell_ / kArmsLength, 1.0);
     worth_ += (is_blank ? 0.5 : 1) * (is_unsolved ? 0.25 : 1);
     clutter_ += std::pow(1 - clearance, 2);
 
     // All that lies beyond the subject is one place.
-    const Subject& subject = judge_->subject;
+    const Subject& subject = scorer_->subject;
     const Vec3d point = origin + convert<double>(direction) * distance;
     const Vec3d in_cells = (upper(lower(point, subject.high), subject.low) - centre_) * per_cell_;
     const bool is_beyond = length((point - centre_) * per_cell_ - in_cells) > 1;
@@ -69,7 +69,7 @@ class Thumbnail {
         hash(with_bin(bin_of(normal * 2), dot(normal, in_cells)), model.material(side)));
   }
 
-  [[nodiscard]] Judge::Verdict verdict() const {
+  [[nodiscard]] ViewScore score() const {
     if (places_.empty()) return {};
     const auto filled = static_cast<double>(places_.size());
     const double merit = 2 * std::log(worth_ / filled) - 12 * clutter_ / filled;
@@ -78,7 +78,7 @@ class Thumbnail {
   }
 
  private:
-  const Judge* judge_;
+  const ViewScorer* scorer_;
   Vec3d centre_;
   double per_cell_;
   std::vector<std::uint64_t> places_, planes_;
@@ -87,7 +87,7 @@ class Thumbnail {
 
 }  // namespace
 
-std::vector<Judge::Verdict> Judge::operator()(std::span<const Pose> poses, bool cutaway) const {
+std::vector<ViewScore> ViewScorer::operator()(std::span<const Pose> poses, bool cutaway) const {
   std::vector<Vec3d> origins(poses.size() * kPixels);
   std::vector<Vec3f> directions(origins.size());
   tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t pose) {
@@ -103,16 +103,16 @@ std::vector<Judge::Verdict> Judge::operator()(std::span<const Pose> poses, bool 
       cast(model.scene(), {{&origins[0].x, origins.size()}, {&directions[0].x, directions.size()}},
            {.fronts_only = cutaway});
 
-  std::vector<Verdict> verdicts(poses.size());
+  std::vector<ViewScore> scores(poses.size());
   tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t pose) {
     Thumbnail thumbnail(*this);
     for (std::size_t ray = pose * kPixels; ray < (pose + 1) * kPixels; ++ray) {
       const Side side = side_hit(hits, ray);
       if (side != kNoSide) thumbnail.add(side, origins[ray], directions[ray], hits.distance[ray]);
     }
-    verdicts[pose] = thumbnail.verdict();
+    scores[pose] = thumbnail.score();
   });
-  return verdicts;
+  return scores;
 }
 
 }  // namespace rayface::picture

@@ -1,4 +1,4 @@
-#include "picture/develop.hpp"
+#include "picture/antialias.hpp"
 
 #include <cstdlib>
 
@@ -22,40 +22,40 @@ Colour as_colour(const Vec3f& levels) {
   return {to_byte(levels.x), to_byte(levels.y), to_byte(levels.z)};
 }
 
-class Developer {
+class Antialiaser {
  public:
-  Developer(const Snapshot& shot, const Paint& paint)
-      : shot_(shot),
+  Antialiaser(const GBuffer& g_buffer, const Paint& paint)
+      : g_buffer_(g_buffer),
         paint_(paint),
-        spots_(shot.spots()),
-        width_(shot.width()),
+        fragments_(g_buffer.fragments()),
+        width_(g_buffer.width()),
         is_light_(paint.is_light()),
         background_(paint.background()),
-        centres_(spots_.size()) {
-    const Lens& lens = shot.lens();
+        centres_(fragments_.size()) {
+    const Lens& lens = g_buffer.lens();
     lamp_ = convert<float>(normalised(lens.forward + lens.down * 0.8 + lens.right * 0.45));
-    if (is_light_) paint.paint_smoothly(shot, centres_);
-    tbb::parallel_for(std::size_t{0}, spots_.size(), [&](std::size_t pixel) {
-      if (!is_lit(spots_[pixel])) centres_[pixel] = flat_colour(spots_[pixel]);
+    if (is_light_) paint.paint_smoothly(g_buffer, centres_);
+    tbb::parallel_for(std::size_t{0}, fragments_.size(), [&](std::size_t pixel) {
+      if (!is_lit(fragments_[pixel])) centres_[pixel] = flat_colour(fragments_[pixel]);
     });
   }
 
-  void develop(std::span<Colour> pixels) const {
+  void antialias(std::span<Colour> pixels) const {
     std::ranges::copy(centres_, pixels.begin());
     const std::vector<std::uint32_t> edges = edge_pixels();
     constexpr std::size_t kAtOnce = 1 << 16;
-    auto samples = vector_paged_in<Spot>(std::min(edges.size(), kAtOnce) * kSamples.size());
+    auto samples = vector_paged_in<Fragment>(std::min(edges.size(), kAtOnce) * kSamples.size());
     for (std::size_t first = 0; first < edges.size(); first += kAtOnce) {
       const auto some = std::span(edges).subspan(first, std::min(edges.size() - first, kAtOnce));
       const auto place = [&](std::size_t ray) {
         const std::uint32_t pixel = some[ray / kSamples.size()];
         const std::uint32_t y = pixel / width_;
         const auto [right, down] = kSamples[ray % kSamples.size()];
-        return Snapshot::Place{pixel % width_ + 0.5F + right * kSampleStep,
-                               y + 0.5F + down * kSampleStep};
+        return GBuffer::Place{pixel % width_ + 0.5F + right * kSampleStep,
+                              y + 0.5F + down * kSampleStep};
       };
-      shot_.look(some.size() * kSamples.size(), place,
-                 [&](std::size_t ray, const Spot& spot) { samples[ray] = spot; });
+      g_buffer_.look(some.size() * kSamples.size(), place,
+                     [&](std::size_t ray, const Fragment& fragment) { samples[ray] = fragment; });
       tbb::parallel_for(std::size_t{0}, some.size(), [&](std::size_t i) {
         pixels[some[i]] = blend(some[i], {&samples[i * kSamples.size()], kSamples.size()});
       });
@@ -63,23 +63,24 @@ class Developer {
   }
 
  private:
-  /// Whether a spot shows light. A back that was not solved for has none.
-  [[nodiscard]] bool is_lit(const Spot& spot) const {
-    return is_light_ && spot.side != kNoSide &&
-           (shot_.model().is_two_sided() || !is_back(spot.side));
+  /// Whether a fragment shows light. A back that was not solved for has none.
+  [[nodiscard]] bool is_lit(const Fragment& fragment) const {
+    return is_light_ && fragment.side != kNoSide &&
+           (g_buffer_.model().is_two_sided() || !is_back(fragment.side));
   }
 
-  /// The colour of a spot, taken alone.
-  [[nodiscard]] Colour flat_colour(const Spot& spot) const {
-    if (spot.side == kNoSide) return background_;
-    const Model& model = shot_.model();
-    if (is_lit(spot)) return paint_.colour(model.row(spot.side));
+  /// The colour of a fragment, taken alone.
+  [[nodiscard]] Colour flat_colour(const Fragment& fragment) const {
+    if (fragment.side == kNoSide) return background_;
+    const Model& model = g_buffer_.model();
+    if (is_lit(fragment)) return paint_.colour(model.row(fragment.side));
 
     constexpr Colour kUnlit{56, 56, 56};
-    const Vec3f& normal = model.normal(spot.side);
-    const float facing = dot(normal, lamp_) * copysign(1, dot(normal, spot.point));
+    const Vec3f& normal = model.normal(fragment.side);
+    const float facing = dot(normal, lamp_) * copysign(1, dot(normal, fragment.point));
     const float shade = min(0.82F + 0.22F * max(facing, -0.2F), 1.F);
-    return as_colour(as_levels(is_light_ ? kUnlit : paint_.colour(model.row(spot.side))) * shade);
+    return as_colour(as_levels(is_light_ ? kUnlit : paint_.colour(model.row(fragment.side))) *
+                     shade);
   }
 
   /// A pixel's neighbours to the left, right, top and bottom. Past the border it stands for them.
@@ -87,21 +88,21 @@ class Developer {
     const std::uint32_t x = pixel % width_;
     return {x > 0 ? pixel - 1 : pixel, x + 1 < width_ ? pixel + 1 : pixel,
             pixel >= width_ ? pixel - width_ : pixel,
-            pixel + width_ < spots_.size() ? pixel + width_ : pixel};
+            pixel + width_ < fragments_.size() ? pixel + width_ : pixel};
   }
 
   [[nodiscard]] bool is_on_edge(std::uint32_t pixel) const {
     return std::ranges::any_of(around(pixel), [&](std::uint32_t other) {
-      if (spots_[other].side == spots_[pixel].side) return false;
+      if (fragments_[other].side == fragments_[pixel].side) return false;
       const bool alike = are_alike(centres_[pixel], centres_[other]);
       if (alike && is_light_) return false;
-      return (!alike && !is_light_) || !shot_.are_joined(spots_[pixel], spots_[other]);
+      return (!alike && !is_light_) || !g_buffer_.are_joined(fragments_[pixel], fragments_[other]);
     });
   }
 
   [[nodiscard]] std::vector<std::uint32_t> edge_pixels() const {
-    std::vector<std::uint8_t> on_edge(spots_.size());
-    tbb::parallel_for(std::size_t{0}, spots_.size(),
+    std::vector<std::uint8_t> on_edge(fragments_.size());
+    tbb::parallel_for(std::size_t{0}, fragments_.size(),
                       [&](std::size_t pixel) { on_edge[pixel] = is_on_edge(pixel) ? 1 : 0; });
     std::vector<std::uint32_t> edges;
     for (std::uint32_t pixel = 0; pixel < on_edge.size(); ++pixel) {
@@ -111,19 +112,19 @@ class Developer {
   }
 
   /// Light is smoothed at the centres alone, so a sample takes that of a centre on its surface.
-  [[nodiscard]] Colour colour_near(std::uint32_t pixel, const Spot& sample) const {
-    if (sample.side == spots_[pixel].side) return centres_[pixel];
+  [[nodiscard]] Colour colour_near(std::uint32_t pixel, const Fragment& sample) const {
+    if (sample.side == fragments_[pixel].side) return centres_[pixel];
     if (!is_lit(sample)) return flat_colour(sample);
-    if (shot_.are_joined(sample, spots_[pixel])) return centres_[pixel];
+    if (g_buffer_.are_joined(sample, fragments_[pixel])) return centres_[pixel];
     for (const std::uint32_t other : around(pixel)) {
-      if (shot_.are_joined(sample, spots_[other])) return centres_[other];
+      if (g_buffer_.are_joined(sample, fragments_[other])) return centres_[other];
     }
     return flat_colour(sample);
   }
 
   /// Averages squares, which are near enough to linear light. A pixel that two surfaces share is
   /// darkened into an outline.
-  [[nodiscard]] Colour blend(std::uint32_t pixel, std::span<const Spot> samples) const {
+  [[nodiscard]] Colour blend(std::uint32_t pixel, std::span<const Fragment> samples) const {
     const auto squared = [](Colour colour) {
       const Vec3f levels = as_levels(colour);
       return Vec3f{levels.x * levels.x, levels.y * levels.y, levels.z * levels.z};
@@ -131,17 +132,17 @@ class Developer {
     const float weight = 1.F / (kSamples.size() + 1);
     Vec3f mean = squared(centres_[pixel]) * weight;
     float apart = 0;
-    for (const Spot& sample : samples) {
+    for (const Fragment& sample : samples) {
       mean = mean + squared(colour_near(pixel, sample)) * weight;
-      if (!is_light_ && !shot_.are_joined(spots_[pixel], sample)) apart += weight;
+      if (!is_light_ && !g_buffer_.are_joined(fragments_[pixel], sample)) apart += weight;
     }
     const float outline = 1 - 0.5F * min(apart, 0.5F);
     return as_colour(Vec3f{sqrt(mean.x), sqrt(mean.y), sqrt(mean.z)} * outline);
   }
 
-  const Snapshot& shot_;
+  const GBuffer& g_buffer_;
   const Paint& paint_;
-  std::span<const Spot> spots_;
+  std::span<const Fragment> fragments_;
   std::uint32_t width_;
   bool is_light_;
   Colour background_;
@@ -153,8 +154,8 @@ class Developer {
 
 }  // namespace
 
-void develop(const Snapshot& shot, const Paint& paint, std::span<Colour> pixels) {
-  Developer(shot, paint).develop(pixels);
+void antialias(const GBuffer& g_buffer, const Paint& paint, std::span<Colour> pixels) {
+  Antialiaser(g_buffer, paint).antialias(pixels);
 }
 
 }  // namespace rayface::picture

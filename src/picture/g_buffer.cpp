@@ -1,4 +1,4 @@
-#include "picture/snapshot.hpp"
+#include "picture/g_buffer.hpp"
 
 namespace rayface::picture {
 namespace {
@@ -9,7 +9,7 @@ Vec3d gaze_of(const Camera& camera) {
 
 }  // namespace
 
-Snapshot::Snapshot(const Model& model, const View& view, int width, int height)
+GBuffer::GBuffer(const Model& model, const View& view, int width, int height)
     : model_(&model),
       position_(view.camera->position),
       cutaway_(view.cutaway),
@@ -17,7 +17,7 @@ Snapshot::Snapshot(const Model& model, const View& view, int width, int height)
       lens_(gaze_of(*view.camera), view.camera->field_of_view, Axes(*view.up), width, height),
       width_(width),
       height_(height),
-      spots_(vector_paged_in<Spot>(static_cast<std::size_t>(width) * height)) {
+      fragments_(vector_paged_in<Fragment>(static_cast<std::size_t>(width) * height)) {
   // Rays go down the columns of low strips, so that a packet or a warp holds a small tile.
   constexpr int kStrip = 4;
   const auto strip_size = static_cast<std::uint32_t>(kStrip * width);
@@ -27,14 +27,14 @@ Snapshot::Snapshot(const Model& model, const View& view, int width, int height)
     return std::pair(ray % strip_size / rows, top + ray % strip_size % rows);
   };
   look(
-      spots_.size(),
+      fragments_.size(),
       [&](std::size_t ray) {
         const auto [x, y] = tile(ray);
         return Place{x + 0.5F, y + 0.5F};
       },
-      [&](std::size_t ray, const Spot& spot) {
+      [&](std::size_t ray, const Fragment& fragment) {
         const auto [x, y] = tile(ray);
-        spots_[y * width + x] = spot;
+        fragments_[y * width + x] = fragment;
       });
 }
 
