@@ -98,7 +98,7 @@ struct ViewFactorReport {
   /// All the rays that were traced, with those of the trial run.
   std::uint64_t rays = 0;
   LaunchStats launch_stats;
-  /// Tracing and assembling rows; pooling and scaling; bringing the matrix to the host.
+  /// Tracing and pooling; closing the rows; bringing the matrix to the host.
   double trace_seconds = 0, balance_seconds = 0, fetch_seconds = 0;
 };
 

@@ -131,15 +131,15 @@ bool is_indoors(const ViewScorer& scorer, const Vec3d& position) {
   return scorer({&looking_up, 1}, false).front().fill > 0.5;
 }
 
-/// Tries indoors all over the subject, and then ever nearer to the best so far.
+/// Tries poses all over the subject, and then ever nearer to the best so far.
 Choice best_inside(const ViewScorer& scorer, double score_to_beat) {
   Choice best;
   IndoorPose best_stance{};
   std::uint64_t trial = 0;
   for (const double nudge : {0.0, 0.3, 0.15, 0.08}) {
-    std::vector<IndoorPose> indoors(nudge == 0 ? 64 : 16);
+    std::vector<IndoorPose> candidates(nudge == 0 ? 64 : 16);
     std::vector<Pose> poses;
-    for (IndoorPose& indoor : indoors) {
+    for (IndoorPose& indoor : candidates) {
       indoor = nudge == 0 ? IndoorPose::at_random(trial++) : best_stance.nudged(trial++, nudge);
       poses.push_back(indoor.pose(scorer));
     }
@@ -148,7 +148,7 @@ Choice best_inside(const ViewScorer& scorer, double score_to_beat) {
       const double score = scores[i].information + 4 * std::log(scores[i].fill) - kInsideCost;
       if (score <= best.score) continue;
       best = {poses[i], score};
-      best_stance = indoors[i];
+      best_stance = candidates[i];
     }
     if (best.score < score_to_beat - 1) return {};
   }

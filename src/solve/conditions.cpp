@@ -7,8 +7,8 @@
 #include <unordered_map>
 
 #include "rayface/error.hpp"
-#include "solve/finishes.hpp"
 #include "solve/listing.hpp"
+#include "solve/optical_properties.hpp"
 
 namespace rayface::solve {
 namespace {

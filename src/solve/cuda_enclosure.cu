@@ -4,20 +4,20 @@
 namespace rayface::solve {
 namespace {
 
-constexpr std::uint32_t kWidth = kBundleWidth<CudaExecutor>;
-/// A bundle with shorter segments than this would not repay copying its tile.
+constexpr std::uint32_t kWidth = kSliceWidth<CudaExecutor>;
+/// A slice with shorter segments than this would not repay copying its tile.
 constexpr std::uint32_t kWorthCopying = 6;
 
-/// Each block multiplies one bundle, by a copy of its tile in shared memory.
+/// Each block multiplies one slice, by a copy of its tile in shared memory.
 __global__ void __launch_bounds__(kWidth)
     multiply_kernel(const Window<1> window, const Tiles tiles, const Vec3f* const vector) {
   constexpr std::uint32_t kWords = kTileColumns * sizeof(Vec3f) / sizeof(float4);
   __shared__ float4 copy[kWords];
   const Index<1> lane = window.item();
   if (!window.contains(lane)) return;
-  const std::uint64_t bundle = lane[0] / kWidth;
-  const Vec3f* const tile = vector + std::size_t{tiles.tile[bundle]} * kTileColumns;
-  if (tiles.first_link[bundle + 1] - tiles.first_link[bundle] < kWorthCopying) {
+  const std::uint64_t slice = lane[0] / kWidth;
+  const Vec3f* const tile = vector + std::size_t{tiles.tile[slice]} * kTileColumns;
+  if (tiles.first_entry[slice + 1] - tiles.first_entry[slice] < kWorthCopying) {
     return tiles.multiply_lane<kWidth>(lane[0], tile);
   }
 #pragma unroll

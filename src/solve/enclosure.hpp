@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backend/backend.hpp"
+#include "kernels/math/portable.hpp"
 #include "rayface/view_factors.hpp"
 #include "solve/equations.hpp"
 
@@ -36,12 +37,13 @@ class Enclosure {
 
   virtual ~Enclosure() = default;
 
-  /// Solves the equations until the residual is down to `goal`, and returns each row's irradiance.
-  [[nodiscard]] virtual Values<Channels> irradiance(const Equations& equations, double goal,
-                                                    const KeepGoing& keep_going) const = 0;
+  /// Solves the equations until the residual is down to `goal`, and returns the irradiance, in the
+  /// order of their `source`.
+  [[nodiscard]] virtual Values<double> irradiance(const Equations& equations, double goal,
+                                                  const KeepGoing& keep_going) const = 0;
 
-  /// Marks are 0 or 1 in each channel. Marks too the rows from which a chain of views leads to one.
-  virtual void spread(std::span<Channels> marks) const = 0;
+  /// Each row's mark is 0 or 1. Marks too the rows from which a chain of views leads to one.
+  virtual void mark_connected(std::span<std::uint8_t> marks) const = 0;
 
   /// For each row.
   std::vector<View> views;

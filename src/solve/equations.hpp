@@ -1,4 +1,4 @@
-// The exchange of diffuse radiation, whether light or heat. Each row obeys
+// The exchange of diffuse radiation, whether light or heat. In each channel, each row obeys
 //
 //   radiosity = source + reflectance * irradiance
 //
@@ -7,16 +7,17 @@
 
 #include <vector>
 
-#include "solve/channels.hpp"
-
 namespace rayface::solve {
 
 struct Equations {
-  std::vector<Channels> source, reflectance;
-  /// The radiosity of all that lies beyond the mesh.
-  Channels surroundings{};
+  /// The channels of the first row, then those of the next, and so on.
+  std::vector<double> source, reflectance;
+  /// For each channel, the radiosity of all that lies beyond the mesh.
+  std::vector<double> surroundings;
   /// If not, the part of a row that sees backs takes no part, and irradiance is that of the rest.
   bool backs_are_black = true;
+
+  [[nodiscard]] std::size_t channels() const { return surroundings.size(); }
 };
 
 }  // namespace rayface::solve

@@ -1,13 +1,16 @@
 #include "solve/exchange.hpp"
 
+#include <spdlog/common.h>  // For <chrono>, which the next lacks.
+#include <spdlog/stopwatch.h>
+
 #include <algorithm>
 
 #include "backend/logger.hpp"
+#include "backend/tabulate.hpp"
 #include "kernels/math/hash.hpp"
 #include "query/factors/back_ends.hpp"
-#include "query/factors/budget.hpp"
 #include "query/factors/fit.hpp"
-#include "query/factors/lap_timer.hpp"
+#include "query/factors/hits/budget.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 #include "solve/pressed.hpp"
@@ -37,42 +40,43 @@ class Rounds {
 
   Solution with_matrix() {
     factors::require_fit(*options_.matrix, scene_, options_.two_sided);
-    factors::LapTimer timer;
-    return finish(*enclose(backend_, *options_.matrix), timer);
+    const spdlog::stopwatch watch;
+    return finish(*enclose(backend_, *options_.matrix), watch);
   }
 
   Solution with_rays(const PreparedScene& prepared, ViewFactorOptions tracing) {
     const std::uint64_t usual = tracing.rays > 0
                                     ? tracing.rays
                                     : factors::round_up(factors::fewest_rays(tracing.tolerance));
-    Survey survey{factors::make_layout(scene_.mesh(), scene_.areas(),
-                                       face_order(backend_, prepared), tracing),
-                  tracing};
-    const std::span<const double> areas = survey.layout.areas.view();
+    MatrixRequest request{factors::make_layout(scene_.mesh(), scene_.areas(),
+                                               face_order(backend_, prepared), tracing),
+                          tracing};
+    const std::span<const double> areas = request.layout.areas.view();
 
-    survey.options.rays = (usual + kTrialFraction - 1) / kTrialFraction;
-    survey.options.seed = hash(tracing.seed, 0);
-    survey.rays = plan_rays(areas, equations_.source, survey.options.rays);
-    const Buffer<Channels> radiosity =
-        try_out(*enclose(backend_, trace(prepared, survey, kTrialFraction + 1), areas));
+    request.options.rays = (usual + kTrialFraction - 1) / kTrialFraction;
+    request.options.seed = hash(tracing.seed, 0);
+    request.rays = plan_rays(areas, equations_.source, request.options.rays);
+    const Values<double> radiosity =
+        trial_radiosity(*enclose(backend_, trace(prepared, request, kTrialFraction + 1), areas));
 
-    survey.options = std::move(tracing);
-    survey.rays = plan_rays(areas, {radiosity.data(), radiosity.size()}, usual);
-    factors::FactorRows rows = trace(prepared, survey, 1);
-    factors::LapTimer timer;
+    request.options = std::move(tracing);
+    request.rays = plan_rays(areas, radiosity.view(), usual);
+    factors::FactorRows rows = trace(prepared, request, 1);
+    const spdlog::stopwatch watch;
     const auto enclosure = enclose(backend_, std::exchange(rows, {}), areas);
-    return finish(*enclosure, timer);
+    return finish(*enclosure, watch);
   }
 
  private:
   /// `growth` is about how many times its own rays the query has yet to trace.
-  factors::FactorRows trace(const PreparedScene& prepared, Survey& survey, std::uint64_t growth) {
-    survey.options.progress = [this, growth](std::uint64_t done, std::uint64_t total) {
+  factors::FactorRows trace(const PreparedScene& prepared, MatrixRequest& request,
+                            std::uint64_t growth) {
+    request.options.progress = [this, growth](std::uint64_t done, std::uint64_t total) {
       planned_ = report_.rays + total * growth;
       if (options_.progress) options_.progress(report_.rays + done, planned_);
     };
     ViewFactorReport traced;
-    factors::FactorRows rows = factor_rows_on(backend_, prepared, survey, traced);
+    factors::FactorRows rows = factor_rows_on(backend_, prepared, request, traced);
     logger()->debug("traced {} rays; {:.2g} of a row is the most left unplaced", traced.rays,
                     traced.unplaced);
     report_.rays += traced.rays;
@@ -80,7 +84,7 @@ class Rounds {
     return rows;
   }
 
-  Values<Channels> solve_in(Enclosure& enclosure, Goal goal) {
+  Values<double> solve_in(Enclosure& enclosure, Goal goal) {
     if (!options_.two_sided) hide_pressed_faces(scene_, enclosure.views);
     adapt_(enclosure, equations_);
     return enclosure.irradiance(equations_, goal.residual, [&](int steps, double residual) {
@@ -93,19 +97,15 @@ class Rounds {
   }
 
   /// Returns each row's radiosity, roughly.
-  Buffer<Channels> try_out(Enclosure& enclosure) {
-    const Values<Channels> irradiance = solve_in(enclosure, kTrialGoal);
-    HostExecutor host;
-    Buffer<Channels> radiosity = host.allocate<Channels>(irradiance.size());
-    host.for_each("reflect", irradiance.size(), [&](std::size_t row) {
-      radiosity.data()[row] =
-          equations_.source[row] + times(equations_.reflectance[row], irradiance[row]);
+  Values<double> trial_radiosity(Enclosure& enclosure) {
+    const Values<double> irradiance = solve_in(enclosure, kTrialGoal);
+    return tabulate(irradiance.size(), [&](std::size_t i) {
+      return equations_.source[i] + equations_.reflectance[i] * irradiance[i];
     });
-    return radiosity;
   }
 
-  Solution finish(Enclosure& enclosure, factors::LapTimer& timer) {
-    Values<Channels> irradiance = solve_in(enclosure, {options_.residual, kMostSteps});
+  Solution finish(Enclosure& enclosure, const spdlog::stopwatch& watch) {
+    Values<double> irradiance = solve_in(enclosure, {options_.residual, kMostSteps});
     if (!(report_.residual <= options_.residual)) {
       throw Error(fmt::format("the residual is still {:.2g} after {} steps of the solver",
                               report_.residual, report_.steps));
@@ -116,7 +116,7 @@ class Rounds {
       if (whole > 0) view = {view.faces / whole, view.escaped / whole, view.backs / whole};
     }
     report_.entries = enclosure.entries;
-    report_.solve_seconds = timer.lap();
+    report_.solve_seconds = watch.elapsed().count();
     return {std::move(irradiance), std::move(views), report_};
   }
 

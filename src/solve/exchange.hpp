@@ -10,7 +10,8 @@ namespace rayface::solve {
 [[nodiscard]] std::size_t exchange_rows(const Mesh& mesh, bool two_sided);
 
 struct Solution {
-  Values<Channels> irradiance;
+  /// In the order of Equations::source.
+  Values<double> irradiance;
   /// For each row, as shares of 1. All are 0 for a row without area.
   std::vector<Enclosure::View> views;
   ExchangeReport report;

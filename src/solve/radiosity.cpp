@@ -2,29 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "rayface/error.hpp"
 #include "solve/exchange.hpp"
-#include "solve/finishes.hpp"
+#include "solve/optical_properties.hpp"
 
 namespace rayface {
 namespace {
 
-using solve::Channels;
 using solve::Enclosure;
 using solve::Equations;
-using solve::over;
-using solve::times;
+
+constexpr std::size_t kColours = std::tuple_size_v<Rgb>;
 
 Equations light_equations(const Scene& scene, const RadiosityOptions& options, std::size_t sides) {
   if (!solve::is_strength(options.sky)) throw InputError("the sky must be finite and not negative");
-  const solve::Finishes finishes = solve::find_finishes(scene.mesh(), options);
+  const solve::OpticalProperties properties = solve::find_optical_properties(scene.mesh(), options);
   Equations equations;
-  equations.surroundings = bit_cast<Channels>(options.sky);
+  equations.surroundings.assign(options.sky.begin(), options.sky.end());
   bool is_lit = options.sky != Rgb{};
-  for (std::size_t face = 0; face < finishes.emission.size(); ++face) {
-    equations.source.insert(equations.source.end(), sides, finishes.emission[face]);
-    equations.reflectance.insert(equations.reflectance.end(), sides, finishes.reflectance[face]);
-    is_lit = is_lit || (scene.areas()[face] > 0 && largest(finishes.emission[face]) > 0);
+  for (std::size_t face = 0; face < properties.emission.size(); ++face) {
+    for (std::size_t side = 0; side < sides; ++side) {
+      for (const double value : properties.emission[face]) equations.source.push_back(value);
+      for (const double value : properties.reflectance[face])
+        equations.reflectance.push_back(value);
+    }
+    is_lit = is_lit || (scene.areas()[face] > 0 && properties.emission[face] != Rgb{});
   }
   if (!is_lit) {
     throw InputError(
@@ -33,28 +37,26 @@ Equations light_equations(const Scene& scene, const RadiosityOptions& options, s
   return equations;
 }
 
-/// The first row that emits light which nothing can absorb or let out, if there is one.
-std::optional<std::size_t> find_trapped_emitter(const Enclosure& enclosure,
-                                                const Equations& equations) {
-  std::vector<Channels> loses(enclosure.views.size());
+/// The first row that emits light of a colour which nothing can absorb or let out, or else the
+/// number of rows.
+std::size_t find_trapped_emitter(const Enclosure& enclosure, const Equations& equations,
+                                 std::size_t colour) {
+  std::vector<std::uint8_t> loses(enclosure.views.size());
   for (std::size_t row = 0; row < loses.size(); ++row) {
     const Enclosure::View& view = enclosure.views[row];
     const bool leaks = view.faces == 0 || view.escaped + view.backs > 0;
-    const Channels absorbs = splat(1.0) - equations.reflectance[row];
-    loses[row] = leaks ? splat(1.0) : over(absorbs, absorbs);
+    loses[row] = leaks || equations.reflectance[row * kColours + colour] < 1 ? 1 : 0;
   }
-  const auto first_trapped = [&]() -> std::optional<std::size_t> {
-    for (std::size_t row = 0; row < loses.size(); ++row) {
-      if (largest(times(equations.source[row], splat(1.0) - loses[row])) > 0) return row;
-    }
-    return std::nullopt;
+  const auto first_trapped = [&] {
+    std::size_t row = 0;
+    while (row < loses.size() &&
+           (loses[row] != 0 || equations.source[row * kColours + colour] == 0))
+      ++row;
+    return row;
   };
-  if (first_trapped()) enclosure.spread(loses);
+  if (first_trapped() == loses.size()) return loses.size();
+  enclosure.mark_connected(loses);
   return first_trapped();
-}
-
-void add(Rgb& total, const Channels& part) {
-  total = bit_cast<Rgb>(bit_cast<Channels>(total) + part);
 }
 
 std::vector<double> channel_of(const std::vector<Rgb>& colours, std::size_t channel) {
@@ -69,10 +71,14 @@ Radiosity radiosity(const Scene& scene, const RadiosityOptions& options) {
   const std::size_t sides = options.exchange.two_sided ? 2 : 1;
   Equations equations = light_equations(scene, options, sides);
   const auto refuse_trapped_light = [&](const Enclosure& enclosure, const Equations& current) {
-    if (const auto row = find_trapped_emitter(enclosure, current)) {
+    std::size_t row = enclosure.views.size();
+    for (std::size_t colour = 0; colour < kColours; ++colour) {
+      row = std::min(row, find_trapped_emitter(enclosure, current, colour));
+    }
+    if (row < enclosure.views.size()) {
       throw InputError(fmt::format(
           "the light of face {} grows without end: it is shut in by faces of reflectance 1",
-          solve::original_face(scene.mesh(), *row / sides)));
+          solve::original_face(scene.mesh(), row / sides)));
     }
   };
   const solve::Solution solution =
@@ -86,19 +92,22 @@ Radiosity radiosity(const Scene& scene, const RadiosityOptions& options) {
   for (std::size_t row = 0; row < solution.views.size(); ++row) {
     const double area = scene.areas()[row / sides];
     const Enclosure::View& view = solution.views[row];
-    // In the dark, the solver's last error may have either sign.
-    const Channels arriving = upper(solution.irradiance[row], Channels{});
-    const Channels reflected = times(equations.reflectance[row], arriving);
-    const Channels leaving = equations.source[row] + reflected;
-    light.irradiance[row] = bit_cast<Rgb>(arriving);
-    light.radiosity[row] = bit_cast<Rgb>(leaving);
     light.covered[row] = view.backs;
     light.escaped[row] = view.escaped;
-    add(balance.emitted, equations.source[row] * area);
-    add(balance.from_sky, equations.surroundings * (view.escaped * area));
-    add(balance.absorbed, (arriving - reflected) * area);
-    add(balance.escaped, leaving * (view.escaped * area));
-    add(balance.on_backs, leaving * (view.backs * area));
+    for (std::size_t colour = 0; colour < kColours; ++colour) {
+      const std::size_t i = row * kColours + colour;
+      // In the dark, the solver's last error may have either sign.
+      const double arriving = std::max(0.0, solution.irradiance[i]);
+      const double reflected = equations.reflectance[i] * arriving;
+      const double leaving = equations.source[i] + reflected;
+      light.irradiance[row][colour] = arriving;
+      light.radiosity[row][colour] = leaving;
+      balance.emitted[colour] += equations.source[i] * area;
+      balance.from_sky[colour] += equations.surroundings[colour] * (view.escaped * area);
+      balance.absorbed[colour] += (arriving - reflected) * area;
+      balance.escaped[colour] += leaving * (view.escaped * area);
+      balance.on_backs[colour] += leaving * (view.backs * area);
+    }
   }
   return light;
 }
@@ -107,7 +116,7 @@ Table radiosity_table(const Scene& scene, const Radiosity& light, GroupBy by) {
   const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided);
   std::vector<Column> columns;
   const auto add_colour = [&](const std::string& name, const std::vector<Rgb>& colours) {
-    for (std::size_t channel = 0; channel < 3; ++channel) {
+    for (std::size_t channel = 0; channel < kColours; ++channel) {
       columns.push_back({name + '_' + "rgb"[channel], surfaces.mean(channel_of(colours, channel))});
     }
   };

@@ -1,9 +1,10 @@
 #include "solve/ray_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
-#include "query/factors/budget.hpp"
+#include "query/factors/hits/budget.hpp"
 #include "rayface/exchange.hpp"
 
 namespace rayface {
@@ -30,18 +31,23 @@ double density_for(double brightness) {
 }  // namespace
 
 std::vector<std::uint64_t> plan_rays(std::span<const double> areas,
-                                     std::span<const Channels> radiosity, std::uint64_t usual) {
+                                     std::span<const double> radiosity, std::uint64_t usual) {
   const double area = std::accumulate(areas.begin(), areas.end(), 0.0);
-  Channels power{};
-  for (std::size_t row = 0; row < areas.size(); ++row)
-    power = power + abs(radiosity[row]) * areas[row];
-  const double mean = (power.x + power.y + power.z) / area;
+  const std::size_t channels = radiosity.size() / areas.size();
+  std::vector<double> power(channels);
+  for (std::size_t row = 0; row < areas.size(); ++row) {
+    for (std::size_t channel = 0; channel < channels; ++channel) {
+      power[channel] += std::abs(radiosity[row * channels + channel]) * areas[row];
+    }
+  }
+  const double mean = std::accumulate(power.begin(), power.end(), 0.0) / area;
 
   std::vector<std::uint64_t> rays(areas.size());
   for (std::size_t row = 0; row < areas.size(); ++row) {
     if (areas[row] == 0) continue;
-    const Channels own = abs(radiosity[row]);
-    const double brightness = mean > 0 ? (own.x + own.y + own.z) / mean : 0;
+    double own = 0;
+    for (const double value : radiosity.subspan(row * channels, channels)) own += std::abs(value);
+    const double brightness = mean > 0 ? own / mean : 0;
     const double size = areas[row] / area * static_cast<double>(areas.size());
     // Rounding up adds about a fifth.
     const double wanted = static_cast<double>(usual) * size * density_for(brightness) / 1.2;

@@ -14,7 +14,6 @@
 namespace rayface {
 namespace {
 
-using solve::Channels;
 using solve::Enclosure;
 using solve::Equations;
 
@@ -90,28 +89,28 @@ class HeatProblem {
       if (condition.temperature && (!coldest || condition.temperature < coldest))
         coldest = condition.temperature;
     }
-    if (!coldest) refuse_adrift(surfaces_where([](std::size_t) { return true; }));
+    if (!coldest) refuse_floating(surfaces_where([](std::size_t) { return true; }));
     return black_body(*coldest);
   }
 
-  [[noreturn]] static void refuse_adrift(const std::vector<std::string>& surfaces) {
+  [[noreturn]] static void refuse_floating(const std::vector<std::string>& surfaces) {
     throw InputError(fmt::format(
         "no radiation joins {} to a fixed temperature, so the temperature there is undetermined",
         solve::listing(surfaces)));
   }
 
   [[nodiscard]] Equations given_equations() const {
-    Equations equations{std::vector<Channels>(rows_), std::vector<Channels>(rows_), {}, false};
-    if (options_.ambient) equations.surroundings.x = black_body(*options_.ambient) - coldest_;
+    Equations equations{std::vector<double>(rows_), std::vector<double>(rows_), {0.0}, false};
+    if (options_.ambient) equations.surroundings[0] = black_body(*options_.ambient) - coldest_;
     for (std::size_t row = 0; row < rows_; ++row) set_as_given(equations, row);
     return equations;
   }
 
   void set_as_given(Equations& equations, std::size_t row) const {
     const auto& [surface, emissivity, temperature, flux] = condition_of(row);
-    equations.source[row].x =
+    equations.source[row] =
         temperature ? emissivity * (black_body(*temperature) - coldest_) : *flux;
-    equations.reflectance[row].x = temperature ? 1 - emissivity : 1;
+    equations.reflectance[row] = temperature ? 1 - emissivity : 1;
   }
 
   void require_ambient(const Enclosure& enclosure) const {
@@ -125,15 +124,15 @@ class HeatProblem {
   }
 
   void find_anchored(const Enclosure& enclosure) {
-    std::vector<Channels> marks(rows_);
+    std::vector<std::uint8_t> marks(rows_);
     for (std::size_t row = 0; row < rows_; ++row) {
       const Condition& condition = condition_of(row);
       const bool is_fixed = condition.temperature && condition.emissivity > 0;
-      marks[row].x = is_fixed || enclosure.views[row].escaped > 0 ? 1 : 0;
+      marks[row] = is_fixed || enclosure.views[row].escaped > 0 ? 1 : 0;
     }
-    enclosure.spread(marks);
-    anchored_.assign(scene_.mesh().face_count() * sides_, false);
-    for (std::size_t row = 0; row < rows_; ++row) anchored_[row] = marks[row].x > 0;
+    enclosure.mark_connected(marks);
+    anchored_.assign(marks.begin(), marks.end());
+    anchored_.resize(scene_.mesh().face_count() * sides_);
   }
 
   /// A surface's given flux leaves through the part of it that is not covered or cut off.
@@ -147,9 +146,9 @@ class HeatProblem {
     HostExecutor().for_each("fit equations", rows_, [&](std::size_t row) {
       set_as_given(equations, row);
       if (!anchored_[row]) {
-        equations.source[row] = equations.reflectance[row] = {};
+        equations.source[row] = equations.reflectance[row] = 0;
       } else if (condition_of(row).flux) {
-        equations.source[row].x /= open_share[surface_of(row)].value();
+        equations.source[row] /= open_share[surface_of(row)].value();
       }
     });
   }
@@ -160,12 +159,12 @@ class HeatProblem {
     for (std::size_t row = 0; row < rows_; ++row) {
       if (anchored_[row]) has_anchor[surface_of(row)] = true;
     }
-    const auto adrift = surfaces_where([&](std::size_t row) {
+    const auto floating = surfaces_where([&](std::size_t row) {
       const std::optional<double>& flux = condition_of(row).flux;
       if (anchored_[row] || !flux) return false;
       return !has_anchor[surface_of(row)] || (*flux != 0 && solution.views[row].backs == 0);
     });
-    if (!adrift.empty()) refuse_adrift(adrift);
+    if (!floating.empty()) refuse_floating(floating);
   }
 
   [[nodiscard]] Heat heat_of(const Equations& equations, const solve::Solution& solution) const {
@@ -178,8 +177,8 @@ class HeatProblem {
       heat.covered[row] = solution.views[row].backs;
       heat.escaped[row] = solution.views[row].escaped;
       if (!anchored_[row] || area_of(row) == 0) continue;
-      const double arriving = solution.irradiance[row].x;
-      const double net = equations.source[row].x - (1 - equations.reflectance[row].x) * arriving;
+      const double arriving = solution.irradiance[row];
+      const double net = equations.source[row] - (1 - equations.reflectance[row]) * arriving;
       heat.flux[row] = net * open + 0.0;  // Never -0.
       heat.power[row] = heat.flux[row] * heat.face_areas[row / sides_];
       heat.temperature[row] = temperature_for(row, arriving, net);

@@ -1,7 +1,8 @@
 // The solver's matrix. A row's columns are scattered, so reading the vector would cost far more
 // than reading the matrix. Columns are therefore split into *tiles* that fit the nearest cache, and
 // rows into *segments* that each lie in one tile. Segments of one tile and of like length form a
-// *bundle*, whose entries are interleaved so that neighbouring threads read neighbouring bytes.
+// *slice*, as in sliced ELLPACK, whose entries are interleaved so that neighbouring threads read
+// neighbouring bytes.
 //
 // Segments depend on the matrix alone, which fixes the order of every sum on every back end.
 #pragma once
@@ -20,17 +21,17 @@ namespace rayface::solve {
 inline constexpr std::uint32_t kTileColumns = 4096;
 inline constexpr std::uint32_t kLongestSegment = 256;
 
-/// The segments in a bundle: one for each thread of a block.
+/// The segments in a slice: one for each thread of a block.
 template <class Executor>
-inline constexpr std::uint32_t kBundleWidth = Executor::kOnHost ? 1 : 512;
+inline constexpr std::uint32_t kSliceWidth = Executor::kOnHost ? 1 : 512;
 
 /// An exchange area, and its column within the tile.
-struct alignas(8) Link {
+struct alignas(8) TileEntry {
   std::uint32_t column;
   float area;
 };
 
-/// One place in a bundle. A spare one has no length.
+/// One place in a slice. A spare one has no length.
 struct alignas(8) Lane {
   std::uint32_t segment, length;
 };
@@ -43,19 +44,19 @@ struct alignas(32) SegmentSum {
 
 /// The matrix as steps see it.
 struct Tiles {
-  const Link* links;
+  const TileEntry* entries;
   const Lane* lanes;
-  /// For each bundle, its tile, and where its links start, in units of its width.
+  /// For each slice, its tile, and where its entries start, in units of its width.
   const std::uint32_t* tile;
-  const std::uint32_t* first_link;
+  const std::uint32_t* first_entry;
   /// Segments are numbered by row. For each row its first, with one more for the end.
   const std::uint32_t* first_segment;
   SegmentSum* sums;
 
-  /// Where the first link of a lane is. The others follow, each `Width` further on.
+  /// Where the first entry of a lane is. The others follow, each `Width` further on.
   template <std::uint32_t Width>
   [[nodiscard]] RF_INLINE std::uint64_t place_of(std::uint64_t lane) const {
-    return std::uint64_t{first_link[lane / Width]} * Width + lane % Width;
+    return std::uint64_t{first_entry[lane / Width]} * Width + lane % Width;
   }
 
   /// Multiplies the segment in a lane by its tile of the vector. Each product is exact.
@@ -63,14 +64,14 @@ struct Tiles {
   RF_INLINE void multiply_lane(std::uint64_t index, const Vec3f* vector_tile) const {
     const Lane lane = lanes[index];
     if (lane.length == 0) return;
-    const Link* const own = links + place_of<Width>(index);
+    const TileEntry* const own = entries + place_of<Width>(index);
     Channels sum{};
 #ifdef __CUDA_ARCH__
 #pragma unroll 8
 #endif
     for (std::uint32_t i = 0; i < lane.length; ++i) {
-      const Link link = own[std::size_t{i} * Width];
-      sum = sum + convert<double>(vector_tile[link.column]) * link.area;
+      const TileEntry entry = own[std::size_t{i} * Width];
+      sum = sum + convert<double>(vector_tile[entry.column]) * entry.area;
     }
     sums[lane.segment] = {sum, 0};
   }
@@ -88,17 +89,17 @@ struct Tiles {
 
 struct TiledMatrix {
   std::uint32_t rows = 0;
-  Buffer<Link> links;
+  Buffer<TileEntry> entries;
   Buffer<Lane> lanes;
-  Buffer<std::uint32_t> tile, first_link, first_segment;
+  Buffer<std::uint32_t> tile, first_entry, first_segment;
   Buffer<SegmentSum> sums;
 
   [[nodiscard]] std::uint32_t tiles() const { return rows / kTileColumns + 1; }
-  /// A vector must have room for whole tiles.
+  /// A vector must have space for whole tiles.
   [[nodiscard]] std::size_t vector_size() const { return std::size_t{tiles()} * kTileColumns; }
   [[nodiscard]] Tiles view() const {
-    return {links.data(),      lanes.data(),         tile.data(),
-            first_link.data(), first_segment.data(), sums.data()};
+    return {entries.data(),     lanes.data(),         tile.data(),
+            first_entry.data(), first_segment.data(), sums.data()};
   }
 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/transfer.hpp"
-#include "query/factors/matrix.hpp"
+#include "query/factors/sparse/matrix.hpp"
 #include "solve/tiled_matrix.hpp"
 
 namespace rayface::solve {
@@ -69,62 +69,62 @@ Segments find_segments(Executor& executor, const CompressedRows& rows,
   return segments;
 }
 
-/// Gives each segment a lane, and each bundle room for its longest.
+/// Gives each segment a lane, and each slice space for its longest.
 template <class Executor>
-void bundle_segments(Executor& executor, const Segments& segments, TiledMatrix& matrix) {
-  constexpr std::uint32_t kWidth = kBundleWidth<Executor>;
+void slice_segments(Executor& executor, const Segments& segments, TiledMatrix& matrix) {
+  constexpr std::uint32_t kWidth = kSliceWidth<Executor>;
   const auto count = static_cast<std::uint32_t>(segments.all.size());
   const std::uint64_t* const keys = segments.keys.data();
   const auto scratch = executor.template allocate<std::uint32_t>(2 * matrix.tiles() + 1);
   std::uint32_t* const tile_starts = scratch.data();
-  std::uint32_t* const first_bundle = tile_starts + matrix.tiles();
-  executor.for_each("count bundles", matrix.tiles(), [=] RF_SHARED(std::uint32_t tile) {
+  std::uint32_t* const first_slice = tile_starts + matrix.tiles();
+  executor.for_each("count slices", matrix.tiles(), [=] RF_SHARED(std::uint32_t tile) {
     const auto start_of = [&](std::uint32_t wanted) {
       return factors::partition_point(0, count,
                                       [&](std::uint32_t i) { return keys[i] >> 32 < wanted; });
     };
     tile_starts[tile] = start_of(tile);
-    first_bundle[tile] = (start_of(tile + 1) - tile_starts[tile] + kWidth - 1) / kWidth;
+    first_slice[tile] = (start_of(tile + 1) - tile_starts[tile] + kWidth - 1) / kWidth;
   });
-  const std::size_t bundles = sizes_to_starts(executor, first_bundle, matrix.tiles());
+  const std::size_t slices = sizes_to_starts(executor, first_slice, matrix.tiles());
 
-  matrix.lanes = zeros<Lane>(executor, bundles * kWidth);
-  matrix.tile = executor.template allocate<std::uint32_t>(bundles);
-  matrix.first_link = executor.template allocate<std::uint32_t>(bundles + 1);
+  matrix.lanes = zeros<Lane>(executor, slices * kWidth);
+  matrix.tile = executor.template allocate<std::uint32_t>(slices);
+  matrix.first_entry = executor.template allocate<std::uint32_t>(slices + 1);
   Lane* const lanes = matrix.lanes.data();
   std::uint32_t* const tiles = matrix.tile.data();
-  std::uint32_t* const depths = matrix.first_link.data();
+  std::uint32_t* const depths = matrix.first_entry.data();
   const std::uint32_t* const order = segments.order.data();
   executor.for_each("fill lanes", count, [=] RF_SHARED(std::uint32_t i) {
     const auto tile = static_cast<std::uint32_t>(keys[i] >> 32);
     const std::uint32_t length = ~static_cast<std::uint32_t>(keys[i]);
-    const std::uint64_t lane = std::uint64_t{first_bundle[tile]} * kWidth + (i - tile_starts[tile]);
+    const std::uint64_t lane = std::uint64_t{first_slice[tile]} * kWidth + (i - tile_starts[tile]);
     lanes[lane] = {order[i], length};
     if (lane % kWidth != 0) return;
     tiles[lane / kWidth] = tile;
     depths[lane / kWidth] = length;
   });
-  const std::size_t depth = sizes_to_starts(executor, depths, bundles);
-  matrix.links = executor.template allocate<Link>(depth * kWidth);
+  const std::size_t depth = sizes_to_starts(executor, depths, slices);
+  matrix.entries = executor.template allocate<TileEntry>(depth * kWidth);
 }
 
 template <class Executor>
 TiledMatrix make_tiled_matrix(Executor& executor, const CompressedRows& rows) {
-  constexpr std::uint32_t kWidth = kBundleWidth<Executor>;
+  constexpr std::uint32_t kWidth = kSliceWidth<Executor>;
   TiledMatrix matrix;
   matrix.rows = rows.size;
   matrix.first_segment = executor.template allocate<std::uint32_t>(rows.size + 1);
   const Segments segments = find_segments(executor, rows, matrix.first_segment.data());
-  bundle_segments(executor, segments, matrix);
+  slice_segments(executor, segments, matrix);
   matrix.sums = executor.template allocate<SegmentSum>(segments.all.size());
 
   const Segment* const all = segments.all.data();
   const Tiles tiles = matrix.view();
-  Link* const links = matrix.links.data();
-  executor.for_each("copy links", matrix.lanes.size(), [=] RF_SHARED(std::uint64_t lane) {
+  TileEntry* const entries = matrix.entries.data();
+  executor.for_each("copy entries", matrix.lanes.size(), [=] RF_SHARED(std::uint64_t lane) {
     if (tiles.lanes[lane].length == 0) return;
     const Segment segment = all[tiles.lanes[lane].segment];
-    Link* const own = links + tiles.place_of<kWidth>(lane);
+    TileEntry* const own = entries + tiles.place_of<kWidth>(lane);
     for (std::size_t i = 0; i < segment.length; ++i) {
       const double area = rows.factors[segment.first + i] * rows.areas[segment.row];
       own[i * kWidth] = {rows.columns[segment.first + i] % kTileColumns, static_cast<float>(area)};

@@ -1,1 +1,1 @@
-target_sources(rayface_tests PRIVATE radiosity_test.cpp thermal_test.cpp)
+target_sources(rayface_tests PRIVATE channels_test.cpp radiosity_test.cpp thermal_test.cpp)

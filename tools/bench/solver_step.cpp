@@ -40,8 +40,10 @@ class Ticker {
 double time_solver_step(const Scene& scene, const ViewFactors& matrix) {
   return run_query(scene, [&](auto& backend, const PreparedScene&) {
     const auto enclosure = solve::enclose(backend, matrix);
-    const solve::Equations equations{std::vector(matrix.size(), splat(1.0)),
-                                     std::vector(matrix.size(), solve::Channels{0.5, 0.9, 0.99})};
+    solve::Equations equations{std::vector(3 * matrix.size(), 1.0), {}, {0, 0, 0}};
+    for (std::size_t row = 0; row < matrix.size(); ++row) {
+      equations.reflectance.insert(equations.reflectance.end(), {0.5, 0.9, 0.99});
+    }
     Ticker ticker;
     static_cast<void>(enclosure->irradiance(equations, 0, [&](int steps, double) {
       ticker.tick();

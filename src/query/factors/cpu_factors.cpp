@@ -1,17 +1,17 @@
 #include "backend/cpu/cpu_backend.hpp"
 #include "backend/logger.hpp"
-#include "query/factors/cpu_tally.hpp"
+#include "query/factors/hits/cpu_tally.hpp"
 #include "query/factors/queries.hpp"
 
 namespace rayface {
 
 ViewFactors view_factors_on(CpuBackend& backend, const PreparedScene& scene,
                             const factors::Layout& layout, const ViewFactorOptions& options,
-                            std::size_t batch_capacity) {
-  const factors::Footprint footprint = factors::judge_footprint(
-      backend, scene, layout, options, fixed_rays(layout, options.rays), batch_capacity);
-  require_room(backend, footprint, factors::kMakeItSmaller);
-  return estimate_view_factors(backend, scene, layout, options, batch_capacity);
+                            std::size_t block_capacity) {
+  const factors::Footprint footprint = factors::predict_footprint(
+      backend, scene, layout, options, fixed_rays(layout, options.rays), block_capacity);
+  require_memory_for(backend, footprint, factors::kMakeItSmaller);
+  return make_matrix(&backend, scene, layout, options, block_capacity);
 }
 
 ViewFactors view_factors_on_host(const PreparedScene& scene, const factors::Layout& layout,
@@ -20,13 +20,21 @@ ViewFactors view_factors_on_host(const PreparedScene& scene, const factors::Layo
   logger()->debug("{} is too large for the card, and is put together on the host",
                   footprint.name());
   CpuBackend backend(instruction_sets().front());
-  require_room(backend, footprint, factors::kMakeItSmaller);
-  return estimate_view_factors(backend, scene, layout, options, kCpuBatchCapacity);
+  require_memory_for(backend, footprint, factors::kMakeItSmaller);
+  return make_matrix(&backend, scene, layout, options, kCpuBlockCapacity);
 }
+
+namespace factors {
+template Estimate estimate_by_hits(CpuBackend&, const PreparedScene&, const Layout&,
+                                   const ViewFactorOptions&, std::vector<std::uint64_t>,
+                                   std::size_t, ViewFactorReport&);
+template FactorRows assemble(CpuBackend&, Estimate&, Correction, ViewFactorReport&);
+template void fetch(CpuBackend&, FactorRows, ViewFactors&);
+}  // namespace factors
 
 template FactorPart factor_part_on(CpuBackend&, const PreparedScene&, const factors::Layout&,
                                    const ViewFactorOptions&, const FaceRange&, const FactorRound&);
-template factors::FactorRows factor_rows_on(CpuBackend&, const PreparedScene&, const Survey&,
+template factors::FactorRows factor_rows_on(CpuBackend&, const PreparedScene&, const MatrixRequest&,
                                             ViewFactorReport&);
 template std::vector<std::uint32_t> face_order(CpuBackend&, const PreparedScene&);
 

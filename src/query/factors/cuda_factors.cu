@@ -5,7 +5,7 @@
 namespace rayface {
 namespace {
 
-/// The card is the host's one worker, and holds only a batch at a time.
+/// The card is the host's one worker, and holds only a row block at a time.
 ViewFactors by_way_of_host(CudaBackend& backend, const PreparedScene& scene,
                            const factors::Layout& layout, const ViewFactorOptions& options,
                            const factors::Footprint& footprint) {
@@ -30,15 +30,15 @@ ViewFactors by_way_of_host(CudaBackend& backend, const PreparedScene& scene,
 
 ViewFactors view_factors_on(CudaBackend& backend, const PreparedScene& scene,
                             const factors::Layout& layout, const ViewFactorOptions& options) {
-  const factors::Footprint footprint = factors::judge_footprint(
-      backend, scene, layout, options, fixed_rays(layout, options.rays), kCudaBatchCapacity);
+  const factors::Footprint footprint = factors::predict_footprint(
+      backend, scene, layout, options, fixed_rays(layout, options.rays), kCudaBlockCapacity);
   const auto on_card = [&] {
     factors::require_indexable(footprint.entries, footprint.rows);
     require_host_memory(footprint.result_bytes(), footprint.name(), factors::kMakeItSmaller);
-    return estimate_view_factors(backend, scene, layout, options, kCudaBatchCapacity);
+    return make_matrix(&backend, scene, layout, options, kCudaBlockCapacity);
   };
   if (options.workers) {
-    // The caller's workers cannot be asked to start again, so the card must have room to spare.
+    // The caller's workers cannot be asked to start again, so the card must have memory to spare.
     const bool fits = 2 * footprint.working_bytes() < backend.memory_left();
     return fits ? on_card() : view_factors_on_host(scene, layout, options, footprint);
   }
@@ -52,10 +52,18 @@ ViewFactors view_factors_on(CudaBackend& backend, const PreparedScene& scene,
   return by_way_of_host(backend, scene, layout, options, footprint);
 }
 
+namespace factors {
+template Estimate estimate_by_hits(CudaBackend&, const PreparedScene&, const Layout&,
+                                   const ViewFactorOptions&, std::vector<std::uint64_t>,
+                                   std::size_t, ViewFactorReport&);
+template FactorRows assemble(CudaBackend&, Estimate&, Correction, ViewFactorReport&);
+template void fetch(CudaBackend&, FactorRows, ViewFactors&);
+}  // namespace factors
+
 template FactorPart factor_part_on(CudaBackend&, const PreparedScene&, const factors::Layout&,
                                    const ViewFactorOptions&, const FaceRange&, const FactorRound&);
-template factors::FactorRows factor_rows_on(CudaBackend&, const PreparedScene&, const Survey&,
-                                            ViewFactorReport&);
+template factors::FactorRows factor_rows_on(CudaBackend&, const PreparedScene&,
+                                            const MatrixRequest&, ViewFactorReport&);
 template std::vector<std::uint32_t> face_order(CudaBackend&, const PreparedScene&);
 
 }  // namespace rayface

@@ -1,72 +1,105 @@
-// The `view_factors` query, for either back end: rays become hits, hits become exchange areas, and
-// those become factors. backend/backend.hpp says what a back end is.
+// Where an estimator meets the assembly. An estimator yields an Estimate, and `assemble` closes its
+// rows and makes view factors of them, with no knowledge of how the entries were found.
 #pragma once
 
-#include "query/factors/balance.hpp"
-#include "query/factors/factor_rows.hpp"
-#include "query/factors/lap_timer.hpp"
-#include "query/factors/pool.hpp"
-#include "query/factors/rounds.hpp"
+#include <algorithm>
+#include <cmath>
+
+#include "backend/transfer.hpp"
+#include "kernels/tally/factor_tally.hpp"
+#include "query/factors/sparse/matrix.hpp"
+#include "rayface/view_factors.hpp"
 
 namespace rayface::factors {
 
-/// Uses up the matrix of `hits`.
+/// Which entries have a mirror image.
+struct Symmetry {
+  /// For each column, sinks included, whether it has both a row and a column of its own.
+  const std::uint8_t* mutual;
+
+  [[nodiscard]] RF_INLINE bool has_mirror(std::uint32_t row, std::uint32_t column) const {
+    return row != column && mutual[row] != 0 && mutual[column] != 0;
+  }
+};
+
+/// An Estimate as steps see it.
+struct EstimateView {
+  Rows rows;
+  std::uint32_t size;
+  const double* totals;
+  const double* resolutions;
+  Symmetry symmetry;
+};
+
+/// A row for each surface, in an executor's memory.
+struct Estimate {
+  /// Exchange areas A_i F_ij, or values in proportion to each row's factors if no entry has a
+  /// mirror image. Values and errors are above 0, and equal to the last bit in an entry and its
+  /// mirror image. The column of each Sink follows those of the surfaces.
+  Matrix matrix;
+  /// What each row would add up to without error: for exchange areas, its `scaled_areas`.
+  Buffer<double> totals;
+  /// The share of each row that may have gone unseen, such as that of one ray.
+  Buffer<double> resolutions;
+  /// As Symmetry has it.
+  Buffer<std::uint8_t> mutual;
+  /// As ViewFactors has them.
+  std::vector<std::uint64_t> rays;
+
+  [[nodiscard]] EstimateView view() const {
+    return {matrix.view(),
+            static_cast<std::uint32_t>(matrix.row_count()),
+            totals.data(),
+            resolutions.data(),
+            {mutual.data()}};
+  }
+};
+
+/// Not a lambda, for the reason that FillStep gives.
+struct ScaleStep {
+  double* values;
+  double scale;
+
+  RF_INLINE void operator()(std::size_t i) const { values[i] *= scale; }
+};
+
+/// In a unit near the largest, so that exchange areas and their errors fit a float.
 template <class Executor>
-FactorRows hits_to_factors(Executor& executor, Hits& hits, const Layout& layout,
-                           Correction correction, ViewFactorReport& report) {
-  const bool raw = correction == Correction::none;
-  const ExposureBuffers exposure = make_exposure(executor, layout, hits.rays, raw);
-  Matrix matrix = std::move(hits.matrix);
-  if (!raw) matrix = pool(executor, matrix, exposure.view(), report);
-  const Strands strands = make_strands(executor, matrix);
-  const Buffer<double> unplaced =
-      raw ? zeros<double>(executor, layout.size())
-          : balance(executor, matrix, strands, exposure.view(), correction, report);
-  const Shares shares{matrix.view(), layout.size(), exposure.view(), raw, unplaced.data()};
-  return make_factor_rows(executor, shares, strands, report);
+Buffer<double> scaled_areas(Executor& executor, std::span<const double> areas) {
+  int exponent = 0;
+  std::frexp(std::ranges::max(areas), &exponent);
+  Buffer<double> scaled = upload(executor, areas);
+  executor.for_each("scale areas", areas.size(),
+                    ScaleStep{scaled.data(), std::ldexp(1.0, -exponent)});
+  return scaled;
 }
 
-/// Fills in the matrix of `result`.
+/// How hard to try to close rows by scaling.
+enum class Correction {
+  none,
+  /// Leaves far less than a row's noise unplaced, which is enough for a solver.
+  quick,
+  thorough,
+};
+
+/// The finished matrix in an executor's memory, where a solver can use it without a copy. The
+/// arrays mean what those of ViewFactors do.
+struct FactorRows {
+  Buffer<std::uint32_t> starts, columns;
+  Buffer<double> factors;
+  Buffer<float> errors;
+  /// For each Sink in turn, a value for each row.
+  Buffer<double> sink_factors;
+  Buffer<float> sink_errors;
+};
+
+/// Uses up the estimate's matrix. Any correction but `none` needs exchange areas.
 template <class Executor>
-void fetch(Executor& executor, FactorRows rows, ViewFactors& result) {
-  const std::vector<std::uint32_t> starts = download(executor, rows.starts);
-  result.row_starts.assign(starts.begin(), starts.end());
-  result.columns = to_host(executor, std::move(rows.columns));
-  result.factors = to_host(executor, std::move(rows.factors));
-  result.errors = to_host(executor, std::move(rows.errors));
-  const auto fetch_sink = [&](Sink sink) {
-    const std::size_t first = static_cast<std::size_t>(sink) * result.size();
-    return FactorColumn{download(executor, rows.sink_factors.data() + first, result.size()),
-                        download(executor, rows.sink_errors.data() + first, result.size())};
-  };
-  result.escaped = fetch_sink(Sink::escaped);
-  result.back = fetch_sink(Sink::back);
-}
+[[nodiscard]] FactorRows assemble(Executor& executor, Estimate& estimate, Correction correction,
+                                  ViewFactorReport& report);
 
-/// `batch_capacity` trades memory against overhead, and does not change the result.
-template <class B>
-ViewFactors estimate_view_factors(B& backend, const PreparedScene& scene, const Layout& layout,
-                                  const ViewFactorOptions& options, std::size_t batch_capacity) {
-  LapTimer timer;
-  ViewFactors result;
-  ViewFactorReport& report = result.report;
-  Hits hits = shoot_rows(backend, scene, layout, options, fixed_rays(layout, options.rays),
-                         batch_capacity, report);
-  static_cast<void>(read_back(backend, hits.matrix.starts.data()));  // Waits for the last step.
-  report.trace_seconds = timer.lap();
-
-  FactorRows rows = hits_to_factors(backend, hits, layout,
-                                    options.raw ? Correction::none : Correction::thorough, report);
-  report.balance_seconds = timer.lap();
-
-  result.two_sided = options.two_sided;
-  result.names = layout.names;
-  result.areas.assign(layout.areas.view().begin(), layout.areas.view().end());
-  result.rays = std::move(hits.rays);
-  fetch(backend, std::move(rows), result);
-  report.received_back = download(backend, hits.received_back);
-  report.fetch_seconds = timer.lap();
-  return result;
-}
+/// Moves the rows into `result`, whose `areas` must be set.
+template <class Executor>
+void fetch(Executor& executor, FactorRows rows, ViewFactors& result);
 
 }  // namespace rayface::factors

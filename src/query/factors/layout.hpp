@@ -30,7 +30,7 @@ struct Layout {
   std::vector<std::uint32_t> column_of_side;
   /// The surfaces that shoot, by position.
   std::vector<std::uint32_t> emitters;
-  /// For each column, sinks included, whether it has both a row and a column of its own.
+  /// As Symmetry has it.
   std::vector<std::uint8_t> mutual;
 
   /// The members of each surface that have area, by position. Both are empty by face.

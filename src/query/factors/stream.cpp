@@ -5,8 +5,7 @@
 #include <numeric>
 
 #include "query/face_range.hpp"
-#include "query/factors/budget.hpp"
-#include "query/factors/footprint.hpp"
+#include "query/factors/hits/budget.hpp"
 
 namespace rayface::factors {
 namespace {

@@ -1,15 +1,17 @@
 #include "rayface/view_factors.hpp"
 
 #include <fmt/core.h>
+#include <spdlog/common.h>  // For <chrono>, which the next lacks.
+#include <spdlog/stopwatch.h>
 
 #include <algorithm>
 #include <numeric>
 
 #include "query/face_range.hpp"
 #include "query/factors/back_ends.hpp"
-#include "query/factors/budget.hpp"
 #include "query/factors/fit.hpp"
-#include "query/factors/part_plan.hpp"
+#include "query/factors/hits/budget.hpp"
+#include "query/factors/hits/part_plan.hpp"
 #include "query/factors/stream.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
@@ -66,6 +68,34 @@ FactorRound completed(FactorRound round, const factors::Layout& layout,
 }
 
 }  // namespace
+
+ViewFactors factors::make_matrix(AnyBackend backend, const PreparedScene& scene,
+                                 const Layout& layout, const ViewFactorOptions& options,
+                                 std::size_t block_capacity) {
+  ViewFactors result;
+  result.two_sided = options.two_sided;
+  result.names = layout.names;
+  result.areas.assign(layout.areas.view().begin(), layout.areas.view().end());
+  ViewFactorReport& report = result.report;
+  const auto make_on = [&](auto* chosen) {
+    spdlog::stopwatch watch;
+    Estimate estimate = estimate_by_hits(*chosen, scene, layout, options,
+                                         fixed_rays(layout, options.rays), block_capacity, report);
+    report.trace_seconds = watch.elapsed().count();
+
+    watch.reset();
+    FactorRows rows =
+        assemble(*chosen, estimate, options.raw ? Correction::none : Correction::thorough, report);
+    report.balance_seconds = watch.elapsed().count();
+
+    watch.reset();
+    result.rays = std::move(estimate.rays);
+    fetch(*chosen, std::move(rows), result);
+    report.fetch_seconds = watch.elapsed().count();
+  };
+  std::visit(make_on, backend);
+  return result;
+}
 
 double ViewFactors::factor(std::size_t from, std::size_t to) const {
   const auto row =

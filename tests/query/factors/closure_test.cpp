@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "query/factors/closure_plan.hpp"
+#include "query/factors/assembly/closure_plan.hpp"
 
 namespace rayface::factors {
 namespace {

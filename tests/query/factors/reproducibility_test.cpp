@@ -52,7 +52,7 @@ TEST(FactorBits, DoNotDependOnThreadsOrMethod) {
   expect_same_as_one_thread({.backend = Backend::cpu, .threads = 0, .method = Method::brute});
 }
 
-TEST(FactorBits, DoNotDependOnTheBatchSize) {
+TEST(FactorBits, DoNotDependOnTheSizeOfRowBlocks) {
   const Scene scene(clutter(), {.backend = Backend::cpu});
   const PreparedScene& prepared = scene.tracer().prepared();
   CpuBackend backend(instruction_sets().front());

@@ -1,4 +1,4 @@
-#include "query/factors/part_plan.hpp"
+#include "query/factors/hits/part_plan.hpp"
 
 #include <fmt/core.h>
 
@@ -9,8 +9,8 @@
 #include "backend/host_executor.hpp"
 #include "kernels/math/hash.hpp"
 #include "query/face_range.hpp"
-#include "query/factors/batches.hpp"
-#include "query/factors/moments.hpp"
+#include "query/factors/hits/compress.hpp"
+#include "query/factors/hits/row_blocks.hpp"
 #include "rayface/error.hpp"
 
 namespace rayface::factors {

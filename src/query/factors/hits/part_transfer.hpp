@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/transfer.hpp"
-#include "query/factors/stack.hpp"
+#include "query/factors/sparse/merge.hpp"
 #include "rayface/view_factors.hpp"
 
 namespace rayface::factors {

@@ -4,7 +4,7 @@
 #include <cub/device/device_segmented_radix_sort.cuh>
 
 #include "backend/cuda/run_cub.cuh"
-#include "query/factors/sorts.hpp"
+#include "query/factors/sparse/sorts.hpp"
 
 namespace rayface::factors {
 namespace {

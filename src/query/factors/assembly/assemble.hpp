@@ -1,36 +1,15 @@
-// The last step: from hits or exchange areas to the arrays of ViewFactors.
+// The last step: from an estimate to the arrays of ViewFactors.
 #pragma once
 
-#include "query/factors/exposure.hpp"
-#include "query/factors/maximum.hpp"
-#include "query/factors/strands.hpp"
+#include "query/factors/assembly/closure.hpp"
+#include "query/factors/estimate.hpp"
 
 namespace rayface::factors {
 
-/// The finished matrix in an executor's memory, where a solver can use it without a copy. The
-/// arrays mean what those of ViewFactors do.
-struct FactorRows {
-  Buffer<std::uint32_t> starts, columns;
-  Buffer<double> factors;
-  Buffer<float> errors;
-  /// For each Sink in turn, a value for each row.
-  Buffer<double> sink_factors;
-  Buffer<float> sink_errors;
-};
-
 /// What turns a matrix's values into shares.
-struct Shares {
-  Rows rows;
-  std::uint32_t size;
-  Exposure exposure;
-  /// Whether the values are hits rather than exchange areas.
-  bool raw;
+struct Shares : EstimateView {
   /// For each row, the share that it lacks.
   const double* unplaced;
-
-  [[nodiscard]] RF_INLINE double rays(std::uint32_t row) const {
-    return ::rint(exposure.areas[row] * exposure.densities[row]);
-  }
 
   [[nodiscard]] RF_INLINE std::uint32_t first_sink(std::uint32_t row) const {
     return rows.place_of(row, size);
@@ -48,7 +27,7 @@ struct Shares {
   }
 
   [[nodiscard]] RF_INLINE Entry share(std::uint32_t row, const Entry& entry) const {
-    const double whole = raw ? rays(row) : exposure.areas[row];
+    const double whole = totals[row];
     const bool may_take = unplaced[row] > 0 && (entry.column == row || entry.column >= size);
     const double extra = may_take && outlet(row) == entry.column ? unplaced[row] : 0;
     return {min(entry.value / whole + extra, 1.0), entry.column,
@@ -57,7 +36,7 @@ struct Shares {
 };
 
 template <class Executor>
-FactorRows make_factor_rows(Executor& executor, const Shares& shares, const Strands& strands,
+FactorRows make_factor_rows(Executor& executor, const Shares& shares, const RowChunks& chunks,
                             ViewFactorReport& report) {
   const std::size_t rows = shares.size;
   FactorRows result;
@@ -92,7 +71,7 @@ FactorRows make_factor_rows(Executor& executor, const Shares& shares, const Stra
     factors[to] = share.value;
     errors[to] = share.error;
   };
-  for_each_entry(executor, "write factors", strands,
+  for_each_entry(executor, "write factors", chunks,
                  [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
                    const Entry share = shares.share(row, shares.rows.entries[i]);
                    if (share.column != sink_column(rows, Sink::unwanted)) {
@@ -106,11 +85,39 @@ FactorRows make_factor_rows(Executor& executor, const Shares& shares, const Stra
     largest_unplaced.offer(shares.unplaced[row]);
     if (!gains[row]) return;
     put(row, shares.rows.place_of(row, row),
-        Entry{shares.unplaced[row], row, static_cast<float>(1 / shares.rays(row))});
+        Entry{shares.unplaced[row], row, static_cast<float>(shares.resolutions[row])});
   });
   report.largest_error = largest_error.read(executor);
   report.unplaced = largest_unplaced.read(executor);
   return result;
+}
+
+template <class Executor>
+FactorRows assemble(Executor& executor, Estimate& estimate, Correction correction,
+                    ViewFactorReport& report) {
+  const RowChunks chunks = make_chunks(executor, estimate.matrix);
+  const Buffer<double> unplaced = correction == Correction::none
+                                      ? zeros<double>(executor, chunks.row_count())
+                                      : close_rows(executor, estimate, chunks, correction, report);
+  FactorRows rows = make_factor_rows(executor, {estimate.view(), unplaced.data()}, chunks, report);
+  estimate.matrix = {};
+  return rows;
+}
+
+template <class Executor>
+void fetch(Executor& executor, FactorRows rows, ViewFactors& result) {
+  const std::vector<std::uint32_t> starts = download(executor, rows.starts);
+  result.row_starts.assign(starts.begin(), starts.end());
+  result.columns = to_host(executor, std::move(rows.columns));
+  result.factors = to_host(executor, std::move(rows.factors));
+  result.errors = to_host(executor, std::move(rows.errors));
+  const auto fetch_sink = [&](Sink sink) {
+    const std::size_t first = static_cast<std::size_t>(sink) * result.size();
+    return FactorColumn{download(executor, rows.sink_factors.data() + first, result.size()),
+                        download(executor, rows.sink_errors.data() + first, result.size())};
+  };
+  result.escaped = fetch_sink(Sink::escaped);
+  result.back = fetch_sink(Sink::back);
 }
 
 }  // namespace rayface::factors

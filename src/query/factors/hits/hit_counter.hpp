@@ -6,14 +6,11 @@
 #include "backend/transfer.hpp"
 #include "backend/volleys.hpp"
 #include "query/face_range.hpp"
-#include "query/factors/batches.hpp"
-#include "query/factors/compress_cells.hpp"
-#include "query/factors/compress_keys.hpp"
 #include "query/factors/footprint.hpp"
-#include "query/factors/interleaved_table.hpp"
-#include "query/factors/part_plan.hpp"
-#include "query/factors/part_transfer.hpp"
-#include "query/factors/stack.hpp"
+#include "query/factors/hits/compress.hpp"
+#include "query/factors/hits/part_plan.hpp"
+#include "query/factors/hits/part_transfer.hpp"
+#include "query/factors/hits/row_blocks.hpp"
 #include "query/sample_table.hpp"
 #include "scene/prepared.hpp"
 
@@ -21,10 +18,10 @@ namespace rayface::factors {
 
 /// Shoots rounds of rays, and tallies each into a matrix of hits.
 template <class B>
-class RowShooter {
+class HitCounter {
  public:
-  /// `capacity` is the size of a batch, as `for_each_batch` takes it.
-  RowShooter(B& backend, const PreparedScene& scene, const Layout& layout,
+  /// `capacity` is the size of a block, as `for_each_block` takes it.
+  HitCounter(B& backend, const PreparedScene& scene, const Layout& layout,
              const ViewFactorOptions& options, std::size_t capacity)
       : backend_(backend),
         scene_(scene),
@@ -43,39 +40,38 @@ class RowShooter {
                  layout_.size());
   }
 
-  /// Shoots some faces' rays of a round. The back end's memory holds one batch at a time.
+  /// Shoots some faces' rays of a round. The back end's memory holds one block at a time.
   FactorPart shoot_part(std::span<const std::uint64_t> rays, std::uint64_t round,
                         const FaceRange& faces) {
     const PartPlan plan(layout_, rays, faces);
     planned_ = std::reduce(plan.alone.begin(), plan.alone.end(), done_);
-    const auto add_to_plan = [&](const Batch& batch) {
-      for (const Salvo& salvo : batch.salvos) planned_ += salvo.emitters * salvo.rays;
+    const auto add_to_plan = [&](const RowBlock& block) {
+      for (const RayBatchPlan& batch : block.ray_batches) planned_ += batch.emitters * batch.rays;
     };
-    plan_batches(plan.shared, round, add_to_plan, faces);
+    plan_blocks(plan.shared, round, add_to_plan, faces);
 
     FactorPart part;
     part.row_starts = {0};
-    plan_batches(plan.alone, round, [&](const Batch& batch) {
-      append_rows(backend_, batch.rows, tally(batch), part);
+    plan_blocks(plan.alone, round, [&](const RowBlock& block) {
+      append_rows(backend_, block.rows, tally(block), part);
     });
     part.shared_hits.resize(plan.shared_size());
-    const auto count = [&](const Batch& batch) { count_shared(batch, plan, part.shared_hits); };
-    plan_batches(plan.shared, round, count, faces);
+    const auto count = [&](const RowBlock& block) { count_shared(block, plan, part.shared_hits); };
+    plan_blocks(plan.shared, round, count, faces);
     part.received_back = download(backend_, received_back_);
     part.launch_stats = backend_.launch_stats();
     return part;
   }
 
-  /// The rays of all rounds.
-  [[nodiscard]] std::uint64_t rays() const { return done_; }
-  [[nodiscard]] LaunchStats launch_stats() const {
-    return options_.workers ? workers_launches_ : backend_.launch_stats();
+  /// Reports the rays of all rounds, their launches, and the backs that they met.
+  void fill_in(ViewFactorReport& report) const {
+    report.rays = done_;
+    report.launch_stats = options_.workers ? workers_launches_ : backend_.launch_stats();
+    report.received_back = download(backend_, received_back_);
   }
-  /// As FactorTally has it. Call it once, last.
-  [[nodiscard]] Buffer<std::uint64_t> take_received_back() { return std::move(received_back_); }
 
  private:
-  /// A batch's emitters, and its keys or cells, in the executor's memory.
+  /// A block's emitters, and its keys or cells, in the executor's memory.
   struct Target {
     Buffer<const Side> sides;
     Buffer<const std::uint32_t> places;
@@ -83,17 +79,18 @@ class RowShooter {
     std::uint64_t* cells = nullptr;
   };
 
-  void plan_batches(std::span<const std::uint64_t> rays, std::uint64_t round,
-                    const std::function<void(const Batch&)>& run, const FaceRange& faces = {}) {
-    for_each_batch(layout_, rays, hash(options_.seed, round), capacity_, run, faces);
+  void plan_blocks(std::span<const std::uint64_t> rays, std::uint64_t round,
+                   const std::function<void(const RowBlock&)>& run, const FaceRange& faces = {}) {
+    for_each_block(layout_, rays, hash(options_.seed, round), capacity_, run, faces);
   }
 
   std::vector<Piece> shoot_pieces(std::span<const std::uint64_t> rays, std::uint64_t round) {
     std::vector<Piece> pieces;
     Footprint so_far{0, layout_.size(), options_.raw};
-    plan_batches(rays, round, [&](const Batch& batch) {
-      pieces.push_back({upload(backend_, batch.rows), tally(batch)});
-      // A tolerance may ask for more rays than were judged. A full card throws; a full host kills.
+    plan_blocks(rays, round, [&](const RowBlock& block) {
+      pieces.push_back({upload(backend_, block.rows), tally(block)});
+      // A tolerance may ask for more rays than were predicted. A full card throws; a full host
+      // kills.
       so_far.entries += pieces.back().matrix.entries.size();
       if (B::kOnHost) require_memory_to_finish(so_far);
     });
@@ -115,76 +112,76 @@ class RowShooter {
     return pieces;
   }
 
-  Target share_emitters(const Batch& batch) {
-    return {backend_.share(std::span(batch.sides)), backend_.share(std::span(batch.places))};
+  Target share_emitters(const RowBlock& block) {
+    return {backend_.share(std::span(block.sides)), backend_.share(std::span(block.places))};
   }
 
-  Matrix tally(const Batch& batch) {
-    return batch.key_starts.empty() ? tally_cells(batch) : tally_keys(batch);
+  Matrix tally(const RowBlock& block) {
+    return block.key_starts.empty() ? tally_cells(block) : tally_keys(block);
   }
 
-  Matrix tally_keys(const Batch& batch) {
-    Target target = share_emitters(batch);
-    const std::span starts(batch.key_starts);
+  Matrix tally_keys(const RowBlock& block) {
+    Target target = share_emitters(block);
+    const std::span starts(block.key_starts);
     const auto shared_starts = backend_.share(starts);
     const auto keys = backend_.template allocate<std::uint32_t>(starts.back());
     target.keys = keys.data();
-    for (const Salvo& salvo : batch.salvos) fire(salvo, target);
-    const auto rows = static_cast<std::uint32_t>(batch.rows.size());
+    for (const RayBatchPlan& plan : block.ray_batches) trace(plan, target);
+    const auto rows = static_cast<std::uint32_t>(block.rows.size());
     const std::uint32_t longest = starts[rows] - starts[rows - 1];
     return compress_keys(backend_, {keys.data(), shared_starts.data(), rows, starts.back(), longest,
                                     layout_.columns() * kReplicates});
   }
 
-  Matrix tally_cells(const Batch& batch) {
-    const auto moments = zeros<Moments>(backend_, batch.rows.size() * layout_.columns());
-    for_each_replicate(batch, [&](std::uint32_t /*replicate*/, std::uint64_t* cells) {
+  Matrix tally_cells(const RowBlock& block) {
+    const auto moments = zeros<Moments>(backend_, block.rows.size() * layout_.columns());
+    for_each_replicate(block, [&](std::uint32_t /*replicate*/, std::uint64_t* cells) {
       fold_cells(backend_, cells, moments);
     });
     return compress_cells(backend_, moments, layout_.columns());
   }
 
-  void count_shared(const Batch& batch, const PartPlan& plan, std::span<std::uint64_t> counts) {
-    for_each_replicate(batch, [&](std::uint32_t replicate, std::uint64_t* cells) {
-      for (std::size_t i = 0; i < batch.rows.size(); ++i) {
+  void count_shared(const RowBlock& block, const PartPlan& plan, std::span<std::uint64_t> counts) {
+    for_each_replicate(block, [&](std::uint32_t replicate, std::uint64_t* cells) {
+      for (std::size_t i = 0; i < block.rows.size(); ++i) {
         backend_.copy(cells + i * plan.columns, plan.columns,
-                      &counts[plan.place_of(batch.rows[i], replicate)]);
+                      &counts[plan.place_of(block.rows[i], replicate)]);
       }
-      fill(backend_, cells, batch.rows.size() * plan.columns, std::uint64_t{0});
+      fill(backend_, cells, block.rows.size() * plan.columns, std::uint64_t{0});
     });
   }
 
   /// Counts one replicate after another in cells, which `empty(replicate, cells)` must leave at 0.
   template <class Empty>
-  void for_each_replicate(const Batch& batch, Empty empty) {
-    Target target = share_emitters(batch);
-    const auto cells = zeros<std::uint64_t>(backend_, batch.rows.size() * layout_.columns());
+  void for_each_replicate(const RowBlock& block, Empty empty) {
+    Target target = share_emitters(block);
+    const auto cells = zeros<std::uint64_t>(backend_, block.rows.size() * layout_.columns());
     target.cells = cells.data();
-    for (auto salvo = batch.salvos.begin(); salvo != batch.salvos.end(); ++salvo) {
-      fire(*salvo, target);
-      if (salvo + 1 == batch.salvos.end() || salvo[1].replicate != salvo->replicate) {
-        empty(salvo->replicate, cells.data());
+    for (auto plan = block.ray_batches.begin(); plan != block.ray_batches.end(); ++plan) {
+      trace(*plan, target);
+      if (plan + 1 == block.ray_batches.end() || plan[1].replicate != plan->replicate) {
+        empty(plan->replicate, cells.data());
       }
     }
   }
 
-  void fire(const Salvo& salvo, const Target& target) {
+  void trace(const RayBatchPlan& plan, const Target& target) {
     RayBatch ray_batch{};
     ray_batch.scene = scene_.view();
     ray_batch.scene.faces.reciprocal = layout_.reciprocal;
-    ray_batch.samples = {sample_table(salvo), salvo.rays, salvo.seed};
-    ray_batch.sides = target.sides.data() + salvo.first_emitter;
-    ray_batch.emitters = salvo.emitters;
-    ray_batch.rays = salvo.rays;
+    ray_batch.samples = {sample_table(plan), plan.rays, plan.seed};
+    ray_batch.sides = target.sides.data() + plan.first_emitter;
+    ray_batch.emitters = plan.emitters;
+    ray_batch.rays = plan.rays;
     const FactorTally tally{column_of_side_.size() > 0 ? column_of_side_.data() : nullptr,
                             layout_.size(),
                             layout_.two_sided,
                             received_back_.data(),
-                            target.places.data() + salvo.first_emitter,
+                            target.places.data() + plan.first_emitter,
                             target.keys,
                             target.cells,
-                            salvo.replicate};
-    const std::uint64_t size = salvo.emitters * salvo.rays;
+                            plan.replicate};
+    const std::uint64_t size = plan.emitters * plan.rays;
     backend_.shoot(ray_batch, scene_.method, tally, [&](double share) {
       const auto part = static_cast<std::uint64_t>(share * static_cast<double>(size));
       if (options_.progress) options_.progress(done_ + part, planned_);
@@ -192,10 +189,10 @@ class RowShooter {
     done_ += size;
   }
 
-  /// Salvos share tables: their own seeds make their rays independent.
-  const Sample* sample_table(const Salvo& salvo) {
-    const bool interleaved = salvo.replicate == FactorTally::kInterleaved;
-    const std::uint64_t size = std::min<std::uint64_t>(salvo.rays, kSamplesPerTile);
+  /// Ray batches share tables: their own seeds make their rays independent.
+  const Sample* sample_table(const RayBatchPlan& plan) {
+    const bool interleaved = plan.replicate == FactorTally::kInterleaved;
+    const std::uint64_t size = std::min<std::uint64_t>(plan.rays, kSamplesPerTile);
     std::vector<Buffer<Sample>>& tables = interleaved ? interleaved_tables_ : plain_tables_;
     for (const Buffer<Sample>& table : tables) {
       if (table.size() == size) return table.data();

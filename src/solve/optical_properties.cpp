@@ -1,4 +1,4 @@
-#include "solve/finishes.hpp"
+#include "solve/optical_properties.hpp"
 
 #include <unordered_map>
 
@@ -66,7 +66,7 @@ bool is_strength(const Rgb& colour) {
   return is_within(colour, kStrongest);
 }
 
-Finishes find_finishes(const Mesh& mesh, const RadiosityOptions& options) {
+OpticalProperties find_optical_properties(const Mesh& mesh, const RadiosityOptions& options) {
   require_one_for_each(options.reflectance, mesh, "reflectance");
   require_one_for_each(options.emission, mesh, "emission");
   const Text names = surface_of_face(mesh, GroupBy::material);
@@ -74,7 +74,7 @@ Finishes find_finishes(const Mesh& mesh, const RadiosityOptions& options) {
   if (options.reflectance.empty()) require_defined(mesh, names, materials);
 
   const Material unlit;
-  Finishes finishes;
+  OpticalProperties properties;
   for (std::size_t face = 0; face < materials.size(); ++face) {
     const std::size_t number = original_face(mesh, face);
     const Material& material = materials[face] != nullptr ? *materials[face] : unlit;
@@ -94,10 +94,10 @@ Finishes find_finishes(const Mesh& mesh, const RadiosityOptions& options) {
           fmt::format("{} has an emission (Ke) of {}, which must be finite and not negative",
                       owner(options.emission), fmt::join(emission, " ")));
     }
-    finishes.reflectance.push_back(bit_cast<Channels>(reflectance));
-    finishes.emission.push_back(bit_cast<Channels>(emission));
+    properties.reflectance.push_back(reflectance);
+    properties.emission.push_back(emission);
   }
-  return finishes;
+  return properties;
 }
 
 }  // namespace rayface::solve

@@ -1,4 +1,4 @@
-#include "query/factors/closure_plan.hpp"
+#include "query/factors/assembly/closure_plan.hpp"
 
 #include <algorithm>
 #include <functional>

@@ -18,7 +18,7 @@ namespace rayface::factors {
 /// Decides the rounds of rays that meet a tolerance.
 ///
 /// A rule that stops when the rays so far look good favours lucky rays. So a trial round, which is
-/// thrown away, sizes the main one. Further rounds only top up the rows that it judged too kindly.
+/// thrown away, sizes the main one. Further rounds only top up the rows that it found too easy.
 class Budget {
  public:
   /// Each row will shoot at least its `least_rays`, which must outlive the budget.
@@ -42,5 +42,17 @@ class Budget {
   std::vector<std::uint64_t> spent_;
   bool capped_ = false;
 };
+
+/// The rays that each row will shoot at least, given those that `estimate_by_hits` is handed.
+[[nodiscard]] std::vector<std::uint64_t> least_rays(const Layout& layout,
+                                                    const ViewFactorOptions& options,
+                                                    std::vector<std::uint64_t> rays);
+
+/// A row has no more entries than columns, and no more than rays.
+[[nodiscard]] std::uint64_t most_entries(const Layout& layout, std::span<const std::uint64_t> rays);
+
+/// Keeps the rays of a few rows from all over the scene, and sets the rest to 0.
+[[nodiscard]] std::vector<std::uint64_t> sample_of(const Layout& layout,
+                                                   std::span<const std::uint64_t> rays);
 
 }  // namespace rayface::factors

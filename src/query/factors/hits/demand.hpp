@@ -1,8 +1,7 @@
-// How many rays each row needs to meet a tolerance, judging by the hits so far.
+// How many rays each row needs to meet a tolerance, going by the hits so far.
 #pragma once
 
-#include "query/factors/exposure.hpp"
-#include "query/factors/strands.hpp"
+#include "query/factors/hits/pool.hpp"
 
 namespace rayface::factors {
 
@@ -19,7 +18,7 @@ RF_INLINE double growth_for(double excess, Round round) {
 
 /// The part of a pair's further ray density that a surface has to supply. Rays from the smaller of
 /// the two buy more of it.
-RF_INLINE double duty(double own_area, double other_area) {
+RF_INLINE double share_of_rays(double own_area, double other_area) {
   if (own_area > 2 * other_area) return 0;
   return other_area > 2 * own_area ? 1 : 0.5;
 }
@@ -27,19 +26,20 @@ RF_INLINE double duty(double own_area, double other_area) {
 /// For each row, the rays of its next round: 0 if all its entries are within the tolerance.
 template <class Executor>
 std::vector<std::uint64_t> find_demand(Executor& executor, const Matrix& matrix,
-                                       const Exposure& exposure, double tolerance, Round round) {
+                                       const RayDensity& ray_density, double tolerance,
+                                       Round round) {
   const auto demands = zeros<std::uint64_t>(executor, matrix.row_count());
   std::uint64_t* const demand = demands.data();
   const Rows hits = matrix.view();
   const std::uint32_t unwanted = sink_column(matrix.row_count(), Sink::unwanted);
   const double safe_tolerance = tolerance * (1 - 1e-6);  // Errors are rounded to float later.
 
-  const auto judge = [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
+  const auto weigh_entry = [=] RF_SHARED(std::uint32_t row, std::uint32_t i) {
     const Entry entry = hits.entries[i];
-    const bool pooled = exposure.is_pooled(row, entry.column);
-    const double area = exposure.areas[row];
-    const double other_area = pooled ? exposure.areas[entry.column] : kInfinity;
-    const double density = exposure.density(row, entry.column);
+    const bool pooled = ray_density.symmetry.has_mirror(row, entry.column);
+    const double area = ray_density.areas[row];
+    const double other_area = pooled ? ray_density.areas[entry.column] : kInfinity;
+    const double density = ray_density.of_entry(row, entry.column);
     const double limit = safe_tolerance * density * min(area, other_area);
     // A pair over its limit has an entry over half of it, so most need not look for their mirror.
     if (entry.column == unwanted || 2 * entry.variance() <= limit * limit) return;
@@ -48,14 +48,14 @@ std::vector<std::uint64_t> find_demand(Executor& executor, const Matrix& matrix,
     if (excess <= 1) return;
 
     const auto ask = [&](std::uint32_t surface, double share) {
-      const double rays = growth_for(excess, round) * density * share * exposure.areas[surface];
+      const double rays = growth_for(excess, round) * density * share * ray_density.areas[surface];
       if (rays > 0) atomic_max(demand[surface], static_cast<std::uint64_t>(min(rays + 1, 0x1p60)));
     };
-    const double own_share = duty(area, other_area);
+    const double own_share = share_of_rays(area, other_area);
     ask(row, own_share);
     if (pooled) ask(entry.column, 1 - own_share);
   };
-  for_each_entry(executor, "find demand", make_strands(executor, matrix), judge);
+  for_each_entry(executor, "find demand", make_chunks(executor, matrix), weigh_entry);
   return download(executor, demands);
 }
 

@@ -3,7 +3,6 @@
 #include <vector>
 
 #include "rayface/radiosity.hpp"
-#include "solve/channels.hpp"
 
 namespace rayface::solve {
 
@@ -13,15 +12,17 @@ namespace rayface::solve {
 }
 
 /// For each face but the blockers.
-struct Finishes {
-  std::vector<Channels> reflectance, emission;
+struct OpticalProperties {
+  std::vector<Rgb> reflectance, emission;
 };
 
 /// Takes each face's values from the options, or else from its material. Throws InputError, with
 /// the name, if a reflectance is missing or a value is out of range.
-[[nodiscard]] Finishes find_finishes(const Mesh& mesh, const RadiosityOptions& options);
+[[nodiscard]] OpticalProperties find_optical_properties(const Mesh& mesh,
+                                                        const RadiosityOptions& options);
 
-/// Whether light can be this strong: finite, not negative, and with room for all its reflections.
+/// Whether light can be this strong: finite, not negative, and with range left for all its
+/// reflections.
 [[nodiscard]] bool is_strength(const Rgb& colour);
 
 }  // namespace rayface::solve

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "backend/host_executor.hpp"
-#include "query/factors/sorts.hpp"
+#include "query/factors/sparse/sorts.hpp"
 
 namespace rayface::factors {
 namespace {

@@ -1,4 +1,4 @@
-#include "query/factors/batches.hpp"
+#include "query/factors/hits/row_blocks.hpp"
 
 #include <algorithm>
 #include <array>
@@ -58,7 +58,7 @@ struct Queue {
 
   std::vector<std::uint32_t> rows;
   std::vector<std::uint64_t> rays;
-  /// The first row that is in no batch yet.
+  /// The first row that is in no block yet.
   std::size_t next;
 };
 
@@ -67,70 +67,71 @@ class Planner {
   Planner(const Layout& layout, std::uint64_t seed, const FaceRange& faces)
       : layout_(layout), seed_(seed), faces_(faces) {
     // Pages that are reserved cost nothing, and those of a vector that grows are paid for twice.
-    for (auto* list : {&batch_.rows, &batch_.key_starts, &batch_.sides, &batch_.places}) {
+    for (auto* list : {&block_.rows, &block_.key_starts, &block_.sides, &block_.places}) {
       list->reserve(layout.emitters.size() + 1);
     }
   }
 
   /// Takes rows of one style from the front of the queue.
-  const Batch& plan(Queue& queue, std::size_t capacity) {
+  const RowBlock& plan(Queue& queue, std::size_t capacity) {
     const Style style = style_for(layout_, queue.rays[queue.next]);
     take_rows(queue, style, capacity);
-    batch_.salvos.clear();
-    batch_.sides.clear();
-    batch_.places.clear();
+    block_.ray_batches.clear();
+    block_.sides.clear();
+    block_.places.clear();
     style == Style::interleaved_keys ? plan_interleaved() : plan_apart();
-    return batch_;
+    return block_;
   }
 
  private:
-  struct Shot {
+  struct Emitter {
     Side side;
     std::uint32_t place;
   };
-  /// For each k, the shots of 2^k rays.
-  using ShotsByPower = std::array<std::vector<Shot>, 64>;
+  /// For each k, the emitters of 2^k rays.
+  using EmittersByPower = std::array<std::vector<Emitter>, 64>;
 
   void take_rows(Queue& queue, Style style, std::size_t capacity) {
-    batch_.rows.clear();
-    batch_.key_starts.assign(style == Style::cells ? 0 : 1, 0);
+    block_.rows.clear();
+    block_.key_starts.assign(style == Style::cells ? 0 : 1, 0);
     rays_ = std::span(queue.rays).subspan(queue.next);
     std::uint64_t used = 0;
     for (const std::uint64_t rays : rays_) {
       used += style == Style::cells ? std::uint64_t{4} * layout_.columns() : rays;
       if (style_for(layout_, rays) != style) break;
-      if (used > capacity && !batch_.rows.empty()) break;
-      batch_.rows.push_back(queue.rows[queue.next++]);
-      if (style != Style::cells) batch_.key_starts.push_back(used);
+      if (used > capacity && !block_.rows.empty()) break;
+      block_.rows.push_back(queue.rows[queue.next++]);
+      if (style != Style::cells) block_.key_starts.push_back(used);
     }
   }
 
-  /// Adds an emitter to the last salvo, or to a new one if it does not belong there.
-  void append(Shot shot, std::uint64_t rays, std::uint32_t replicate) {
-    std::vector<Salvo>& salvos = batch_.salvos;
-    if (salvos.empty() || salvos.back().rays != rays || salvos.back().replicate != replicate) {
-      salvos.push_back(
-          {batch_.sides.size(), 0, rays, replicate, hash(hash(seed_, replicate), rays)});
+  /// Adds an emitter to the last ray batch, or to a new one if it does not belong there.
+  void append(Emitter emitter, std::uint64_t rays, std::uint32_t replicate) {
+    std::vector<RayBatchPlan>& plans = block_.ray_batches;
+    if (plans.empty() || plans.back().rays != rays || plans.back().replicate != replicate) {
+      plans.push_back(
+          {block_.sides.size(), 0, rays, replicate, hash(hash(seed_, replicate), rays)});
     }
-    ++salvos.back().emitters;
-    batch_.sides.push_back(shot.side);
-    batch_.places.push_back(shot.place);
+    ++plans.back().emitters;
+    block_.sides.push_back(emitter.side);
+    block_.places.push_back(emitter.place);
   }
 
   void plan_interleaved() {
-    for (std::size_t i = 0; i < batch_.rows.size(); ++i) {
-      append({layout_.side_of(batch_.rows[i]), batch_.key_starts[i]}, rays_[i],
+    for (std::size_t i = 0; i < block_.rows.size(); ++i) {
+      append({layout_.side_of(block_.rows[i]), block_.key_starts[i]}, rays_[i],
              FactorTally::kInterleaved);
     }
   }
 
   void plan_apart() {
-    std::vector<ShotsByPower> shots(kReplicates);
-    tbb::parallel_for(0U, kReplicates,
-                      [&](std::uint32_t replicate) { shots[replicate] = shots_of(replicate); });
+    std::vector<EmittersByPower> emitters(kReplicates);
+    tbb::parallel_for(0U, kReplicates, [&](std::uint32_t replicate) {
+      emitters[replicate] = emitters_of(replicate);
+    });
     for (std::uint32_t replicate = 0; replicate < kReplicates; ++replicate) {
-      for (std::uint64_t rays = 1; const std::vector<Shot>& alike : shots[replicate]) {
-        for (const Shot& shot : alike) append(shot, rays, replicate);
+      for (std::uint64_t rays = 1; const std::vector<Emitter>& alike : emitters[replicate]) {
+        for (const Emitter& emitter : alike) append(emitter, rays, replicate);
         rays *= 2;
       }
     }
@@ -138,21 +139,21 @@ class Planner {
 
   /// A face's rays are split into powers of two. A few ray batches then serve any mix of ray
   /// counts, and each is a whole net of the low-discrepancy sequence.
-  [[nodiscard]] ShotsByPower shots_of(std::uint32_t replicate) const {
-    ShotsByPower shots;
-    const bool in_keys = !batch_.key_starts.empty();
-    for (std::size_t i = 0; i < batch_.rows.size(); ++i) {
+  [[nodiscard]] EmittersByPower emitters_of(std::uint32_t replicate) const {
+    EmittersByPower emitters;
+    const bool in_keys = !block_.key_starts.empty();
+    for (std::size_t i = 0; i < block_.rows.size(); ++i) {
       std::uint32_t place =
-          in_keys ? batch_.key_starts[i] + rays_before(rays_[i], replicate) : i * layout_.columns();
+          in_keys ? block_.key_starts[i] + rays_before(rays_[i], replicate) : i * layout_.columns();
       const auto give = [&](Side side, std::uint64_t rays) {
         if (!has(faces_, side / 2)) return;
         for (; rays != 0; rays &= rays - 1) {
           const int power = std::countr_zero(rays);
-          shots[power].push_back({side, place});
+          emitters[power].push_back({side, place});
           if (in_keys) place += 1U << power;
         }
       };
-      const std::uint32_t row = batch_.rows[i];
+      const std::uint32_t row = block_.rows[i];
       const std::uint64_t rays = rays_in_replicate(rays_[i], replicate);
       if (layout_.by_face()) {
         give(layout_.side_of(row), rays);
@@ -160,14 +161,14 @@ class Planner {
         spread_by_area(layout_.members_of(row), rays, hash(hash(~seed_, replicate), row), give);
       }
     }
-    return shots;
+    return emitters;
   }
 
   const Layout& layout_;
   std::uint64_t seed_;
   FaceRange faces_;
-  Batch batch_;
-  /// Of each row of the batch.
+  RowBlock block_;
+  /// Of each row of the block.
   std::span<const std::uint64_t> rays_;
 };
 
@@ -178,12 +179,22 @@ std::uint64_t most_rays_in_keys(const Layout& layout) {
   return std::max(kFewRays, std::uint64_t{2} * layout.columns());
 }
 
-void for_each_batch(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
-                    std::size_t capacity, const std::function<void(const Batch&)>& run,
+void for_each_block(const Layout& layout, std::span<const std::uint64_t> rays, std::uint64_t seed,
+                    std::size_t capacity, const std::function<void(const RowBlock&)>& run,
                     const FaceRange& faces) {
   Queue queue(layout, rays);
   Planner planner(layout, seed, faces);
   while (queue.next < queue.rows.size()) run(planner.plan(queue, capacity));
+}
+
+std::vector<Sample> make_interleaved_table(std::uint64_t rays, std::uint64_t seed) {
+  std::vector<Sample> table(rays);
+  for (std::uint32_t replicate = 0; replicate < kReplicates; ++replicate) {
+    const std::vector<Sample> part =
+        make_sample_table(rays_in_replicate(rays, replicate), hash(seed, replicate));
+    for (std::size_t i = 0; i < part.size(); ++i) table[i * kReplicates + replicate] = part[i];
+  }
+  return table;
 }
 
 }  // namespace rayface::factors

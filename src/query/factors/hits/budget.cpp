@@ -1,8 +1,11 @@
-#include "query/factors/budget.hpp"
+#include "query/factors/hits/budget.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
+
+#include "kernels/math/hash.hpp"
 
 namespace rayface::factors {
 
@@ -55,6 +58,37 @@ std::vector<std::uint64_t> Budget::grant(std::span<const std::uint64_t> demand) 
   }
   if (!any) rays.clear();
   return rays;
+}
+
+std::vector<std::uint64_t> least_rays(const Layout& layout, const ViewFactorOptions& options,
+                                      std::vector<std::uint64_t> rays) {
+  if (options.rays > 0) return rays;
+  const std::uint64_t least = std::min(round_up(fewest_rays(options.tolerance)), options.max_rays);
+  rays.resize(layout.size());
+  for (const std::uint32_t row : layout.emitters) rays[row] = std::max(rays[row], least);
+  return rays;
+}
+
+std::uint64_t most_entries(const Layout& layout, std::span<const std::uint64_t> rays) {
+  std::uint64_t entries = 0;
+  for (const std::uint64_t row_rays : rays) {
+    entries += std::min<std::uint64_t>(row_rays, layout.columns());
+  }
+  return entries;
+}
+
+std::vector<std::uint64_t> sample_of(const Layout& layout, std::span<const std::uint64_t> rays) {
+  // About this many rays, from enough rows to be typical, but at most a small share of the job.
+  constexpr std::uint64_t kRays = 1U << 20;
+  const std::size_t stride = std::max<std::size_t>(
+      std::min(std::reduce(rays.begin(), rays.end()) / kRays, layout.emitters.size() / 32), 32);
+  std::vector<std::uint64_t> sample(layout.size());
+  for (std::size_t first = 0; first < layout.emitters.size(); first += stride) {
+    const std::size_t choices = std::min(stride, layout.emitters.size() - first);
+    const std::uint32_t row = layout.emitters[first + hash(0, first) % choices];
+    sample[row] = rays[row];
+  }
+  return sample;
 }
 
 }  // namespace rayface::factors

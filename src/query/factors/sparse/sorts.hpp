@@ -1,7 +1,7 @@
 // What view factors need of an executor beyond backend/buffer.hpp. Each back end has its own.
 #pragma once
 
-#include "query/factors/matrix.hpp"
+#include "query/factors/sparse/matrix.hpp"
 
 namespace rayface {
 class HostExecutor;

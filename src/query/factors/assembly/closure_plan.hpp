@@ -7,22 +7,16 @@
 #include <span>
 #include <vector>
 
+#include "query/factors/estimate.hpp"
+
 namespace rayface::factors {
 
 /// A row whose sum is this near to 1 is closed.
 inline constexpr double kClosed = 5e-10;
 
-/// How hard to try to close rows by scaling.
-enum class Correction {
-  none,
-  /// Leaves far less than a row's noise unplaced, which is enough for a solver.
-  quick,
-  thorough,
-};
-
 /// One solve of the linear system, after which the entries move.
 struct Pass {
-  /// For the *misclosure*: the root of the sum of the squares of the shares that the rows lack.
+  /// For the misclosure: the root of the sum of the squares of the shares that the rows are off by.
   double goal;
   int most_steps;
 };

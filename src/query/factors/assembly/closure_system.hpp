@@ -3,14 +3,14 @@
 #pragma once
 
 #include "backend/total.hpp"
-#include "query/factors/exposure.hpp"
-#include "query/factors/strands.hpp"
+#include "backend/transfer.hpp"
+#include "query/factors/sparse/row_chunks.hpp"
 
 namespace rayface::factors {
 
 /// What the solver reads of an entry, in half the bytes.
 struct alignas(8) Coupling {
-  /// For an entry that is not pooled, one past the last row.
+  /// For an entry that has no mirror image, one past the last row.
   std::uint32_t column;
   float error;
 
@@ -19,7 +19,7 @@ struct alignas(8) Coupling {
 
 /// A vector that is multiplied by it has one more value than there are rows, which is 0.
 struct ClosureSystem {
-  const Strands& strands;
+  const RowChunks& chunks;
   const Coupling* couplings;
   /// The sum of the variances in each row: the system's diagonal.
   const double* variances;
@@ -37,61 +37,61 @@ void apply(Executor& executor, const ClosureSystem& system, const double* x, dou
     const Coupling coupling = couplings[i];
     return coupling.variance() * x[coupling.column];
   };
-  sum_rows(executor, "apply multipliers", system.strands, pull,
+  sum_rows(executor, "apply multipliers", system.chunks, pull,
            [=] RF_SHARED(std::uint32_t row, double sum) {
              change[row] = variances[row] > 0 ? (1 + kRidge) * x[row] + sum / variances[row] : 0;
            });
 }
 
 /// All the sums of one step. They are taken together, since a GPU must be waited for each time.
-/// The first three are inner products under which `apply` is symmetric.
+/// The first three are inner products under which `apply`, A, is symmetric: r·Ar, Ar·Ar and Ar·Ap,
+/// for the residual r and the direction p.
 struct StepSums {
-  double energy = 0, norm = 0, overlap = 0;
-  /// Of what the rows lack, each as a share of its area.
+  double r_ar = 0, ar_ar = 0, ar_ap = 0;
+  /// Of the residuals, each as a share of its row's area.
   double squares = 0;
 
   RF_INLINE StepSums operator+(const StepSums& other) const {
-    return {energy + other.energy, norm + other.norm, overlap + other.overlap,
-            squares + other.squares};
+    return {r_ar + other.r_ar, ar_ar + other.ar_ar, ar_ap + other.ar_ap, squares + other.squares};
   }
 };
 
-/// Adds to `x` the multipliers that make up `lack`, which is over the rows' variances, until its
-/// misclosure is down to `goal` or after `most_steps`. Returns the steps taken. It uses conjugate
-/// residuals (Stiefel 1955): plain scaling crawls in a flat room, and conjugate gradients diverge
-/// where there is no exact answer.
+/// Adds to `x` the multipliers that make up `residual`, which is over the rows' variances, until
+/// its misclosure is down to `goal` or after `most_steps`. Returns the steps taken. It uses
+/// conjugate residuals (Stiefel 1955): plain scaling crawls in a flat room, and conjugate gradients
+/// diverge where there is no exact answer.
 template <class Executor>
-int solve(Executor& executor, const ClosureSystem& system, double* lack, double* x, double goal,
+int solve(Executor& executor, const ClosureSystem& system, double* residual, double* x, double goal,
           int most_steps) {
-  const std::size_t rows = system.strands.row_count();
+  const std::size_t rows = system.chunks.row_count();
   const auto vectors = zeros<double>(executor, 3 * rows);
   double* const direction = vectors.data();
   double* const direction_change = direction + rows;
-  double* const lack_change = direction_change + rows;
+  double* const residual_change = direction_change + rows;
   const double* const variances = system.variances;
   const double* const areas = system.areas;
   const auto terms = [=] RF_SHARED(std::size_t row) {
-    const double change = variances[row] * lack_change[row];
-    const double share = variances[row] > 0 ? lack[row] * variances[row] / areas[row] : 0;
-    return StepSums{change * lack[row], change * lack_change[row], change * direction_change[row],
-                    share * share};
+    const double change = variances[row] * residual_change[row];
+    const double share = variances[row] > 0 ? residual[row] * variances[row] / areas[row] : 0;
+    return StepSums{change * residual[row], change * residual_change[row],
+                    change * direction_change[row], share * share};
   };
-  double last_energy = 0;
-  double norm = 0;
+  double last_r_ar = 0;
+  double ap_ap = 0;
   for (int step = 1; step <= most_steps; ++step) {
-    apply(executor, system, lack, lack_change);
+    apply(executor, system, residual, residual_change);
     const auto sums = total<StepSums>(executor, rows, terms);
-    const double carry = step == 1 ? 0 : sums.energy / last_energy;
-    norm = sums.norm + carry * (2 * sums.overlap + carry * norm);
-    if (sums.squares <= goal * goal || !(sums.energy > 0 && norm > 0)) return step;
-    const double length = sums.energy / norm;
+    const double beta = step == 1 ? 0 : sums.r_ar / last_r_ar;
+    ap_ap = sums.ar_ar + beta * (2 * sums.ar_ap + beta * ap_ap);
+    if (sums.squares <= goal * goal || !(sums.r_ar > 0 && ap_ap > 0)) return step;
+    const double alpha = sums.r_ar / ap_ap;
     executor.for_each("take step", rows, [=] RF_SHARED(std::uint32_t row) {
-      direction[row] = lack[row] + carry * direction[row];
-      direction_change[row] = lack_change[row] + carry * direction_change[row];
-      x[row] += length * direction[row];
-      lack[row] -= length * direction_change[row];
+      direction[row] = residual[row] + beta * direction[row];
+      direction_change[row] = residual_change[row] + beta * direction_change[row];
+      x[row] += alpha * direction[row];
+      residual[row] -= alpha * direction_change[row];
     });
-    last_energy = sums.energy;
+    last_r_ar = sums.r_ar;
   }
   return most_steps;
 }

@@ -1,12 +1,29 @@
-// Turns the keys of a batch into compressed rows of hits.
+// Turns the keys or cells of a block into compressed rows of hits.
 #pragma once
 
 #include <bit>
 
-#include "query/factors/moments.hpp"
-#include "query/factors/sorts.hpp"
+#include "kernels/tally/factor_tally.hpp"
+#include "query/factors/sparse/sorts.hpp"
 
 namespace rayface::factors {
+
+/// The hits on one column, added up over a row's replicates.
+struct alignas(16) Moments {
+  double sum = 0, squares = 0;
+
+  RF_INLINE void add_replicate(std::uint64_t count) {
+    const auto hits = static_cast<double>(count);
+    sum += hits;
+    squares += hits * hits;
+  }
+
+  /// Replicates may agree by luck, so no count is taken as known to better than one ray.
+  [[nodiscard]] RF_INLINE Entry entry(std::uint32_t column) const {
+    const double variance = (kReplicates * squares - sum * sum) * (1.0 / (kReplicates - 1));
+    return {sum, column, sqrt(static_cast<float>(max(variance, 1.0)))};
+  }
+};
 
 /// The end of the run of equal keys that starts at `first`. Most are short, so it gallops.
 RF_INLINE std::uint32_t end_of_run(const std::uint32_t* keys, std::uint32_t first,
@@ -100,6 +117,38 @@ Matrix compress_keys(Executor& executor, const KeyRows& rows) {
       i = next;
     }
     entries[entry] = moments.entry(rows.keys[end - 1] / kReplicates);
+  });
+  return matrix;
+}
+
+/// Moves the hits of one replicate from the cells into their moments.
+template <class Executor>
+void fold_cells(Executor& executor, std::uint64_t* cells, const Buffer<Moments>& all_moments) {
+  Moments* const moments = all_moments.data();
+  executor.for_each("fold cells", all_moments.size(), [=] RF_SHARED(std::uint32_t i) {
+    moments[i].add_replicate(cells[i]);
+    cells[i] = 0;
+  });
+}
+
+template <class Executor>
+Matrix compress_cells(Executor& executor, const Buffer<Moments>& all_moments,
+                      std::uint32_t columns) {
+  const Moments* const moments = all_moments.data();
+  const std::size_t cells = all_moments.size();
+  const auto numbers = executor.template allocate<std::uint32_t>(cells + 1);
+  std::uint32_t* const number = numbers.data();
+  executor.for_each("mark cells", cells,
+                    [=] RF_SHARED(std::uint32_t i) { number[i] = moments[i].sum > 0 ? 1 : 0; });
+  const std::uint32_t size = sizes_to_starts(executor, number, cells);
+
+  Matrix matrix{executor.template allocate<std::uint32_t>(cells / columns + 1),
+                executor.template allocate<Entry>(size)};
+  std::uint32_t* const starts = matrix.starts.data();
+  Entry* const entries = matrix.entries.data();
+  executor.for_each("pack cells", cells + 1, [=] RF_SHARED(std::uint32_t i) {
+    if (i % columns == 0) starts[i / columns] = number[i];
+    if (i < cells && moments[i].sum > 0) entries[number[i]] = moments[i].entry(i % columns);
   });
   return matrix;
 }

@@ -8,7 +8,7 @@
 
 namespace rayface::factors {
 
-/// An estimate and its standard error: at first a number of hits, later an exchange area.
+/// An estimate and its standard error: a number of hits or an exchange area.
 struct alignas(16) Entry {
   double value;
   std::uint32_t column;
@@ -65,5 +65,8 @@ struct Matrix {
   [[nodiscard]] std::size_t row_count() const { return starts.size() - 1; }
   [[nodiscard]] Rows view() const { return {starts.data(), entries.data()}; }
 };
+
+/// Throws InputError if a matrix of so many entries and rows cannot be indexed in 32 bits.
+void require_indexable(std::uint64_t entries, std::uint64_t rows);
 
 }  // namespace rayface::factors
