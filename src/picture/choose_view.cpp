@@ -134,21 +134,21 @@ bool is_indoors(const ViewScorer& scorer, const Vec3d& position) {
 /// Tries poses all over the subject, and then ever nearer to the best so far.
 Choice best_inside(const ViewScorer& scorer, double score_to_beat) {
   Choice best;
-  IndoorPose best_stance{};
+  IndoorPose best_indoor{};
   std::uint64_t trial = 0;
   for (const double nudge : {0.0, 0.3, 0.15, 0.08}) {
     std::vector<IndoorPose> candidates(nudge == 0 ? 64 : 16);
     std::vector<Pose> poses;
-    for (IndoorPose& indoor : candidates) {
-      indoor = nudge == 0 ? IndoorPose::at_random(trial++) : best_stance.nudged(trial++, nudge);
-      poses.push_back(indoor.pose(scorer));
+    for (IndoorPose& candidate : candidates) {
+      candidate = nudge == 0 ? IndoorPose::at_random(trial++) : best_indoor.nudged(trial++, nudge);
+      poses.push_back(candidate.pose(scorer));
     }
     const std::vector<ViewScore> scores = scorer(poses, false);
     for (std::size_t i = 0; i < poses.size(); ++i) {
       const double score = scores[i].information + 4 * std::log(scores[i].fill) - kInsideCost;
       if (score <= best.score) continue;
       best = {poses[i], score};
-      best_stance = candidates[i];
+      best_indoor = candidates[i];
     }
     if (best.score < score_to_beat - 1) return {};
   }
