@@ -46,7 +46,7 @@ TEST_P(SolverChannels, AnyNumberMatchesTheClosedFormOfAUniformRoom) {
 }
 
 TEST_P(SolverChannels, EachOfFiveHasTheBitsThatItHasAlone) {
-  const Scene scene = prepare(unit_room(3) + facing_squares(1).moved({5, 0, 0}));
+  const Scene scene = prepare(unit_room(3) + cuboid({3, 0, 0}, {4, 1, 1}));
   const ViewFactors matrix = view_factors(scene, {.rays = 256});
   const ExchangeOptions options{.matrix = &matrix};
   const auto five = std::span(kChannels).first(5);

@@ -17,7 +17,7 @@ using testing::Each;
 using testing::HasSubstr;
 using Conditions = std::vector<Condition>;
 
-const ThermalOptions kFewRays{.exchange = {.rays = 512}};
+const ThermalOptions kFewThermalRays{.exchange = {.rays = 512}};
 
 /// Each part is an object.
 Mesh objects(const std::vector<std::pair<std::string, Shape>>& parts) {
@@ -78,8 +78,8 @@ TEST_P(Thermal, AGivenFluxFindsTheTemperatureThatHasIt) {
 TEST_P(Thermal, ConcentricSpheresMatchTheClosedForm) {
   const Scene scene =
       prepare(objects({{"inner", sphere(1, 20)}, {"outer", sphere(2, 20).reversed()}}));
-  const Heat heat =
-      thermal(scene, Conditions{fixed("inner", 0.8, 1000), fixed("outer", 0.5, 500)}, kFewRays);
+  const Heat heat = thermal(scene, Conditions{fixed("inner", 0.8, 1000), fixed("outer", 0.5, 500)},
+                            kFewThermalRays);
   const double flattening = by_object(scene, heat, "area")[0] / (4 * std::numbers::pi);
   EXPECT_NEAR(by_object(scene, heat, "power")[0] / flattening, 445350.2, 200);
   EXPECT_NEAR(heat.to_ambient, 0, 1e-2);
@@ -87,10 +87,10 @@ TEST_P(Thermal, ConcentricSpheresMatchTheClosedForm) {
 
 TEST_P(Thermal, MillimetresGiveTheSameWatts) {
   auto parts = furnace();
-  const Heat in_m = thermal(prepare(subdivide(objects(parts), 0.25)), kFurnace, kFewRays);
+  const Heat in_m = thermal(prepare(subdivide(objects(parts), 0.25)), kFurnace, kFewThermalRays);
   for (auto& [name, shape] : parts) shape = shape.scaled(1000);
   const Heat in_mm = thermal(prepare(subdivide(objects(parts), 250)), kFurnace,
-                             {.unit = 1e-3, .exchange = kFewRays.exchange});
+                             {.unit = 1e-3, .exchange = kFewThermalRays.exchange});
   EXPECT_THAT(in_mm.flux, testing::Pointwise(DoubleNear(1), in_m.flux));
   EXPECT_THAT(in_mm.power, testing::Pointwise(DoubleNear(0.1), in_m.power));
 }
@@ -112,14 +112,14 @@ TEST_P(Thermal, NoHeatIsLostUnderABoxOnTheFloor) {
   const Scene scene = prepare(subdivide(objects(parts), 0.125));
   Conditions conditions{heated("floor", 100), fixed("ceiling", 0.9, 300), heated("sides", 0),
                         heated("box", 0)};
-  const Heat heat = thermal(scene, conditions, kFewRays);
+  const Heat heat = thermal(scene, conditions, kFewThermalRays);
   EXPECT_THAT(by_object(scene, heat, "power"),
               testing::ElementsAre(DoubleNear(100, 1e-9), DoubleNear(-100, 1e-5), 0, 0));
   EXPECT_THAT(heat.temperature, Each(testing::AllOf(testing::Ge(300), testing::Lt(400))));
   EXPECT_FALSE(heat.cut_off.empty());
 
   conditions[0] = fixed("floor", 0.3, 300);
-  const Heat still = thermal(scene, conditions, kFewRays);
+  const Heat still = thermal(scene, conditions, kFewThermalRays);
   EXPECT_THAT(still.power, Each(0));
   EXPECT_THAT(still.temperature, Each(DoubleNear(300, 1e-9)));
 }
@@ -205,8 +205,8 @@ using ThermalOnGpu = GpuTest;
 
 TEST_F(ThermalOnGpu, HasTheBitsOfTheCpu) {
   const Mesh mesh = subdivide(objects(furnace()), 0.1);
-  EXPECT_EQ(thermal(Scene(mesh, {.backend = Backend::cuda}), kFurnace, kFewRays).temperature,
-            thermal(Scene(mesh, {.backend = Backend::cpu}), kFurnace, kFewRays).temperature);
+  EXPECT_EQ(thermal(Scene(mesh, {.backend = Backend::cuda}), kFurnace, kFewThermalRays).temperature,
+            thermal(Scene(mesh, {.backend = Backend::cpu}), kFurnace, kFewThermalRays).temperature);
 }
 
 }  // namespace
