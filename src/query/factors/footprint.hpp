@@ -11,7 +11,7 @@ namespace rayface::factors {
 /// What to change, for a matrix that is too large.
 inline constexpr const char* kMakeItSmaller =
     "use fewer rays or a wider tolerance, group or choose the surfaces, or write a raw matrix as "
-    "CSV, which needs no room for all its rows";
+    "CSV, which holds few rows in memory at a time";
 
 /// The same, for the matrix of a solver.
 inline constexpr const char* kSolveSmaller =
