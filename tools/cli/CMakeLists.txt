@@ -2,11 +2,9 @@
 add_executable(rayface_cli
   commands/cast_command.cpp
   commands/check_command.cpp
-  commands/check_report.cpp
   commands/count_command.cpp
   commands/devices_command.cpp
   commands/hints.cpp
-  commands/matrix_summary.cpp
   commands/radiosity_command.cpp
   commands/solver.cpp
   commands/sun_command.cpp
@@ -28,7 +26,9 @@ target_include_directories(rayface_cli PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(rayface_cli PRIVATE RAYFACE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(rayface_cli PRIVATE rayface::rayface CLI11::CLI11 spdlog::spdlog TBB::tbb
   Threads::Threads)
+set_target_properties(rayface_cli PROPERTIES UNITY_BUILD ${RAYFACE_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 add_subdirectory(ranks)
 
-# Parsing takes microseconds, and optimising CLI11 would double the time to compile it.
+# The work is in the library, and optimising more would double the time to compile.
+target_compile_options(rayface_cli PRIVATE -O1)
 set_source_files_properties(parser/parser.cpp PROPERTIES COMPILE_OPTIONS -O0)

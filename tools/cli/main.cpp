@@ -12,7 +12,6 @@
 #include <vector>
 
 #include "commands/commands.hpp"
-#include "console/failure.hpp"
 #include "console/log.hpp"
 #include "ranks/ranks.hpp"
 #include "rayface/error.hpp"

@@ -40,4 +40,8 @@ void set_verbosity(Verbosity verbosity) {
   if (verbosity == Verbosity::verbose) spdlog::set_level(spdlog::level::debug);
 }
 
+void log_failure(const Failure& failure) {
+  if (!failure.message.empty()) spdlog::error("{}", failure.message);
+}
+
 }  // namespace rayface::cli

@@ -1,4 +1,5 @@
-target_sources(rayface_cli PRIVATE launcher.cpp post.cpp ranks.cpp ray_table.cpp seats.cpp)
+target_sources(rayface_cli PRIVATE
+  communicator.cpp launcher.cpp local_rank.cpp ranks.cpp ray_table.cpp)
 target_link_libraries(rayface_cli PRIVATE cereal::cereal ${CMAKE_DL_LIBS})
 
 option(RAYFACE_MPI "Let mpirun share a job among ranks, if there is an MPI library" ON)
@@ -16,6 +17,9 @@ if(RAYFACE_MPI AND MPI_CXX_FOUND)
   target_include_directories(rayface_mpi SYSTEM PRIVATE ${MPI_CXX_INCLUDE_DIRS})
   target_compile_definitions(rayface_mpi PRIVATE ${MPI_CXX_COMPILE_DEFINITIONS})
   add_dependencies(rayface_cli rayface_mpi)
+
+  pkg_check_modules(pmix QUIET pmix)
+  target_include_directories(rayface_cli SYSTEM PRIVATE ${pmix_INCLUDE_DIRS} ${MPI_CXX_INCLUDE_DIRS})
 
   list(FILTER MPI_CXX_LIBRARIES INCLUDE REGEX "/libmpi[^/]*$")
   list(GET MPI_CXX_LIBRARIES -1 mpi_library)

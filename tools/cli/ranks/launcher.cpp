@@ -4,12 +4,16 @@
 #include <fmt/core.h>
 #include <sched.h>
 #include <unistd.h>
+#if __has_include(<pmix.h>)
+#include <pmix.h>
+#endif
 
 #include <algorithm>
 #include <array>
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
+#include <string>
 #include <string_view>
 #include <thread>
 
@@ -61,10 +65,17 @@ fs::path find_plug_in() {
   return {};
 }
 
-std::unique_ptr<Transport> load_transport(const Launch& launch) {
+/// Null if it cannot be loaded.
+void* load_mpi() {
   const fs::path library = RAYFACE_MPI_LIBRARY;
+  // On another machine than the one that built rayface, the loader has to find it.
+  return dlopen((fs::exists(library) ? library : library.filename()).c_str(),
+                RTLD_LAZY | RTLD_GLOBAL);
+}
+
+std::unique_ptr<Transport> load_transport(const Launch& launch) {
   const fs::path plug_in = find_plug_in();
-  if (library.empty() || plug_in.empty()) {
+  if (plug_in.empty() || std::string_view(RAYFACE_MPI_LIBRARY).empty()) {
     refuse(launch,
            "this rayface was built without MPI; start one process, or install MPI "
            "(libopenmpi-dev) and build again");
@@ -73,12 +84,50 @@ std::unique_ptr<Transport> load_transport(const Launch& launch) {
     if (loaded == nullptr) refuse(launch, fmt::format("MPI cannot be loaded: {}", dlerror()));
     return loaded;
   };
-  // On another machine than the one that built rayface, the loader has to find it.
-  require(dlopen((fs::exists(library) ? library : library.filename()).c_str(),
-                 RTLD_LAZY | RTLD_GLOBAL));
+  require(load_mpi());
   void* const start =
       require(dlsym(require(dlopen(plug_in.c_str(), RTLD_NOW)), "rayface_start_mpi"));
   return std::unique_ptr<Transport>(reinterpret_cast<decltype(&rayface_start_mpi)>(start)());
+}
+
+/// Open MPI 4 passes the user's choices on in the environment.
+bool open_mpi_4_bound_by_default() {
+  constexpr std::array kChoices{
+      "OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
+      "OMPI_MCA_hwloc_base_cpu_list",       "OMPI_MCA_rmaps_base_mapping_policy",
+      "OMPI_MCA_rmaps_base_cpus_per_rank",  "OMPI_MCA_orte_rankfile"};
+  return is_set("OMPI_MCA_orte_bound_at_launch") && std::ranges::none_of(kChoices, is_set);
+}
+
+/// Open MPI 5 tells them only through PMIx, which its libmpi loads. Where that cannot be asked, the
+/// binding counts as the default.
+bool open_mpi_5_bound_by_default() {
+  if (!is_set("PRTE_LAUNCHED")) return false;
+#if __has_include(<pmix.h>)
+  void* const mpi = load_mpi();
+  const auto init = reinterpret_cast<decltype(&PMIx_Init)>(dlsym(mpi, "PMIx_Init"));
+  const auto get = reinterpret_cast<decltype(&PMIx_Get)>(dlsym(mpi, "PMIx_Get"));
+  const auto finalize = reinterpret_cast<decltype(&PMIx_Finalize)>(dlsym(mpi, "PMIx_Finalize"));
+  pmix_proc_t job{};
+  if (init == nullptr || init(&job, nullptr, 0) != PMIX_SUCCESS) return true;
+  job.rank = PMIX_RANK_WILDCARD;
+  const auto policy = [&](const char* key) {
+    pmix_value_t* value = nullptr;
+    if (get(&job, key, nullptr, 0, &value) != PMIX_SUCCESS) return std::string();
+    std::string text = value->data.string;
+    std::free(value->data.string);
+    std::free(value);
+    return text;
+  };
+  const std::string mapping = policy(PMIX_MAPBY);
+  const std::string binding = policy(PMIX_BINDTO);
+  finalize(nullptr, 0);
+  // The launcher marks a binding of its own as one that may fail.
+  return (mapping.starts_with("BYCORE") || mapping.starts_with("BYHWTHREAD")) &&
+         binding.find("IF-SUPPORTED") != std::string::npos;
+#else
+  return true;
+#endif
 }
 
 }  // namespace
@@ -86,14 +135,16 @@ std::unique_ptr<Transport> load_transport(const Launch& launch) {
 bool output_goes_to_launcher() { return is_set("OMPI_COMM_WORLD_SIZE"); }
 
 void undo_default_binding() {
-  constexpr std::array kChoices{
-      "OMPI_MCA_hwloc_base_binding_policy", "OMPI_MCA_hwloc_base_cpu_set",
-      "OMPI_MCA_hwloc_base_cpu_list",       "OMPI_MCA_rmaps_base_mapping_policy",
-      "OMPI_MCA_rmaps_base_cpus_per_rank",  "OMPI_MCA_orte_rankfile"};
-  if (!is_set("OMPI_MCA_orte_bound_at_launch") || std::ranges::any_of(kChoices, is_set)) return;
-  cpu_set_t cores;
-  if (::sched_getaffinity(::getppid(), sizeof(cores), &cores) == 0) {
-    ::sched_setaffinity(0, sizeof(cores), &cores);
+  cpu_set_t own{};
+  cpu_set_t parents{};
+  if (::sched_getaffinity(0, sizeof(own), &own) != 0 ||
+      ::sched_getaffinity(::getppid(), sizeof(parents), &parents) != 0) {
+    return;
+  }
+  // The child of a rank has nothing to undo, and must not speak to the launcher in its name.
+  if (CPU_EQUAL(&own, &parents)) return;
+  if (open_mpi_4_bound_by_default() || open_mpi_5_bound_by_default()) {
+    ::sched_setaffinity(0, sizeof(parents), &parents);
   }
 }
 

@@ -11,7 +11,8 @@ namespace rayface::cli {
 [[nodiscard]] bool output_goes_to_launcher();
 
 /// Unless told how to bind, Open MPI keeps each rank to one core or socket, as suits programs of
-/// one thread. This takes back the launcher's cores. Call it before any thread starts.
+/// one thread. This takes back the launcher's cores. MPICH does not bind unless told.
+/// Call it after `start_transport`, and before any thread of rayface starts.
 void undo_default_binding();
 
 /// Starts MPI if this process is one of several ranks, and otherwise returns null. Throws

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "console/failure.hpp"
-#include "ranks/seats.hpp"
+#include "console/log.hpp"
+#include "ranks/local_rank.hpp"
 #include "rayface/count.hpp"
 #include "rayface/sun.hpp"
 #include "rayface/view_factors.hpp"
@@ -61,14 +61,14 @@ class Ranks {
   Counts count_own_faces(const Scene& scene, CountOptions options, bool per_ray);
   [[nodiscard]] FaceRange own_faces(const Scene& scene) const;
   /// A long query on rank 0 must not keep it from hearing of a failure.
-  [[nodiscard]] Progress watchful(const Progress& progress);
+  [[nodiscard]] Progress checking_others(const Progress& progress);
   template <class Query>
   auto timed(const Query& query);
 
   /// Null without other ranks.
-  std::unique_ptr<Post> post_;
+  std::unique_ptr<Communicator> communicator_;
   bool alone_ = true;
-  Seat seat_;
+  LocalRank local_rank_;
   std::string device_;
   double seconds_traced_ = 0;
 };

@@ -1,4 +1,4 @@
-#include "ranks/seats.hpp"
+#include "ranks/local_rank.hpp"
 
 #include <fmt/core.h>
 #include <sched.h>
@@ -11,7 +11,7 @@
 #include <map>
 #include <span>
 
-#include "ranks/post.hpp"
+#include "ranks/communicator.hpp"
 #include "rayface/devices.hpp"
 #include "rayface/error.hpp"
 
@@ -19,7 +19,7 @@ namespace rayface::cli {
 namespace {
 
 /// What a rank was started with, and where.
-struct Arrival {
+struct Process {
   std::string version, machine, folder;
   std::vector<std::string> arguments;
   std::vector<int> cores;
@@ -27,24 +27,24 @@ struct Arrival {
   void serialize(auto& archive) { archive(version, machine, folder, arguments, cores); }
 };
 
-Arrival own_arrival(const std::vector<std::string>& arguments) {
+Process own_process(const std::vector<std::string>& arguments) {
   utsname system{};
   ::uname(&system);
-  Arrival arrival{RAYFACE_VERSION, system.nodename, std::filesystem::current_path(), arguments, {}};
+  Process process{RAYFACE_VERSION, system.nodename, std::filesystem::current_path(), arguments, {}};
   cpu_set_t cores{};
   ::sched_getaffinity(0, sizeof(cores), &cores);
   for (int core = 0; core < CPU_SETSIZE; ++core) {
-    if (CPU_ISSET(core, &cores)) arrival.cores.push_back(core);
+    if (CPU_ISSET(core, &cores)) process.cores.push_back(core);
   }
-  return arrival;
+  return process;
 }
 
 /// Only rank 0 reads its arguments and files, so another job would be dropped in silence. Another
 /// machine need not have the folder.
-void require_one_job(std::span<const Arrival> arrivals) {
-  const Arrival& first = arrivals.front();
-  for (std::size_t rank = 1; rank < arrivals.size(); ++rank) {
-    const Arrival& other = arrivals[rank];
+void require_one_job(std::span<const Process> processes) {
+  const Process& first = processes.front();
+  for (std::size_t rank = 1; rank < processes.size(); ++rank) {
+    const Process& other = processes[rank];
     if (other.version != first.version) {
       throw InputError(fmt::format("rank {} runs rayface {}, and rank 0 runs {}", rank,
                                    other.version, first.version));
@@ -59,37 +59,39 @@ void require_one_job(std::span<const Arrival> arrivals) {
   }
 }
 
-std::vector<Seat> plan_seats(std::span<const Arrival> arrivals) {
+std::vector<LocalRank> plan_local_ranks(std::span<const Process> processes) {
   std::map<std::pair<std::string, std::vector<int>>, unsigned> on_cores;
-  for (const Arrival& arrival : arrivals) ++on_cores[{arrival.machine, arrival.cores}];
+  for (const Process& process : processes) ++on_cores[{process.machine, process.cores}];
 
   std::map<std::string, int> on_machine;
-  std::vector<Seat> seats;
-  for (const Arrival& arrival : arrivals) {
+  std::vector<LocalRank> local_ranks;
+  for (const Process& process : processes) {
     // Rounding up leaves no core idle, and keeps the ranks equally fast.
-    const unsigned sharers = on_cores[{arrival.machine, arrival.cores}];
-    const auto threads = static_cast<unsigned>((arrival.cores.size() + sharers - 1) / sharers);
-    seats.push_back({on_machine[arrival.machine]++, threads});
+    const unsigned sharers = on_cores[{process.machine, process.cores}];
+    const auto threads = static_cast<unsigned>((process.cores.size() + sharers - 1) / sharers);
+    local_ranks.push_back({on_machine[process.machine]++, threads});
   }
-  return seats;
+  return local_ranks;
 }
 
 }  // namespace
 
-void serialize(auto& archive, Seat& seat) { archive(seat.place, seat.threads); }
-
-Seat take_seat(Post& post, const std::vector<std::string>& arguments) {
-  const std::vector<Arrival> arrivals = post.gather(own_arrival(arguments));
-  if (post.rank() == 0) require_one_job(arrivals);
-  std::vector<Seat> seats = plan_seats(arrivals);
-  post.broadcast(seats);
-  return seats[post.rank()];
+void serialize(auto& archive, LocalRank& local_rank) {
+  archive(local_rank.index, local_rank.threads);
 }
 
-int card_at(const Seat& seat) try {
+LocalRank find_local_rank(Communicator& communicator, const std::vector<std::string>& arguments) {
+  const std::vector<Process> processes = communicator.gather(own_process(arguments));
+  if (communicator.rank() == 0) require_one_job(processes);
+  std::vector<LocalRank> local_ranks = plan_local_ranks(processes);
+  communicator.broadcast(local_ranks);
+  return local_ranks[communicator.rank()];
+}
+
+int card_of(const LocalRank& local_rank) try {
   std::vector<Device> cards = list_devices();
   std::erase_if(cards, [](const Device& card) { return !card.problem.empty(); });
-  return cards.empty() ? 0 : cards[seat.place % cards.size()].index;
+  return cards.empty() ? 0 : cards[local_rank.index % cards.size()].index;
 } catch (const DeviceError&) {
   return 0;
 }

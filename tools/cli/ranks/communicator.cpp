@@ -1,4 +1,4 @@
-#include "ranks/post.hpp"
+#include "ranks/communicator.hpp"
 
 #include <fmt/core.h>
 
@@ -22,7 +22,7 @@ constexpr std::size_t kPieceBytes = std::size_t{1} << 22;
 
 }  // namespace
 
-std::vector<int> Post::children() const {
+std::vector<int> Communicator::children() const {
   std::vector<int> children;
   for (const int child : {2 * rank() + 1, 2 * rank() + 2}) {
     if (child < size()) children.push_back(child);
@@ -30,7 +30,7 @@ std::vector<int> Post::children() const {
   return children;
 }
 
-void Post::check_others() {
+void Communicator::check_others() {
   if (rank() != 0) return;
   const auto envelope = transport_->peek(Transport::kAnyRank, kFailure);
   if (!envelope) return;
@@ -41,7 +41,7 @@ void Post::check_others() {
   throw Error(message);
 }
 
-void Post::report_and_wait(const Failure& failure) {
+void Communicator::report_and_wait(const Failure& failure) {
   const std::string report = static_cast<char>(failure.status) + failure.message;
   const auto pause = start_waiting();
   transport_->send(0, kFailure, report, pause);
@@ -52,7 +52,7 @@ void Post::report_and_wait(const Failure& failure) {
   }
 }
 
-std::function<void()> Post::start_waiting() {
+std::function<void()> Communicator::start_waiting() {
   // A piece that is under way needs both ranks awake. After that, sleep costs 1% of the wait.
   return [this, waited = spdlog::stopwatch()] {
     constexpr double kSecondsAwake = 0.005;
@@ -65,13 +65,14 @@ std::function<void()> Post::start_waiting() {
   };
 }
 
-void Post::Outbox::flush() {
+void Communicator::SendBuffer::flush() {
   if (piece_.empty()) return;
-  for (const int to : to_) post_.transport_->send(to, kValues, piece_, post_.start_waiting());
+  for (const int to : to_)
+    communicator_.transport_->send(to, kValues, piece_, communicator_.start_waiting());
   piece_.clear();
 }
 
-std::streamsize Post::Outbox::xsputn(const char* bytes, std::streamsize count) {
+std::streamsize Communicator::SendBuffer::xsputn(const char* bytes, std::streamsize count) {
   for (std::string_view rest(bytes, count); !rest.empty();) {
     const std::string_view fitting = rest.substr(0, kPieceBytes - piece_.size());
     piece_.insert(piece_.end(), fitting.begin(), fitting.end());
@@ -81,12 +82,12 @@ std::streamsize Post::Outbox::xsputn(const char* bytes, std::streamsize count) {
   return count;
 }
 
-Post::Inbox::int_type Post::Inbox::underflow() {
-  const auto pause = post_.start_waiting();
+Communicator::ReceiveBuffer::int_type Communicator::ReceiveBuffer::underflow() {
+  const auto pause = communicator_.start_waiting();
   std::optional<Transport::Envelope> envelope;
-  while (!(envelope = post_.transport_->peek(from_, kValues))) pause();
+  while (!(envelope = communicator_.transport_->peek(from_, kValues))) pause();
   piece_.resize(envelope->bytes);
-  post_.transport_->receive(*envelope, piece_.data());
+  communicator_.transport_->receive(*envelope, piece_.data());
   setg(piece_.data(), piece_.data(), piece_.data() + piece_.size());
   return traits_type::to_int_type(piece_.front());
 }

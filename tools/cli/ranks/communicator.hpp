@@ -6,7 +6,7 @@
 #include <ostream>
 #include <vector>
 
-#include "console/failure.hpp"
+#include "console/log.hpp"
 #include "ranks/transport.hpp"
 
 namespace rayface::cli {
@@ -16,9 +16,9 @@ namespace rayface::cli {
 ///
 /// The ranks form a binary tree under rank 0, so that what all of them get or give takes a number
 /// of steps that grows only with the logarithm of theirs.
-class Post {
+class Communicator {
  public:
-  explicit Post(std::unique_ptr<Transport> transport) : transport_(std::move(transport)) {}
+  explicit Communicator(std::unique_ptr<Transport> transport) : transport_(std::move(transport)) {}
 
   [[nodiscard]] Transport& transport() { return *transport_; }
   [[nodiscard]] int rank() const { return transport_->rank(); }
@@ -29,16 +29,16 @@ class Post {
   template <class... Values>
   void send(std::vector<int> to, const Values&... values) {
     if (to.empty()) return;
-    Outbox outbox(*this, std::move(to));
-    std::ostream stream(&outbox);
+    SendBuffer buffer(*this, std::move(to));
+    std::ostream stream(&buffer);
     cereal::BinaryOutputArchive{stream}(values...);
-    outbox.flush();
+    buffer.flush();
   }
 
   template <class... Values>
   void receive(int from, Values&... values) {
-    Inbox inbox(*this, from);
-    std::istream stream(&inbox);
+    ReceiveBuffer buffer(*this, from);
+    std::istream stream(&buffer);
     cereal::BinaryInputArchive{stream}(values...);
   }
 
@@ -69,27 +69,29 @@ class Post {
 
  private:
   /// Sends what it is given in pieces, so that nothing is held twice or is too large for MPI.
-  class Outbox : public std::streambuf {
+  class SendBuffer : public std::streambuf {
    public:
-    Outbox(Post& post, std::vector<int> to) : post_(post), to_(std::move(to)) {}
+    SendBuffer(Communicator& communicator, std::vector<int> to)
+        : communicator_(communicator), to_(std::move(to)) {}
     void flush();
 
    private:
     std::streamsize xsputn(const char* bytes, std::streamsize count) override;
 
-    Post& post_;
+    Communicator& communicator_;
     std::vector<int> to_;
     std::vector<char> piece_;
   };
 
-  class Inbox : public std::streambuf {
+  class ReceiveBuffer : public std::streambuf {
    public:
-    Inbox(Post& post, int from) : post_(post), from_(from) {}
+    ReceiveBuffer(Communicator& communicator, int from)
+        : communicator_(communicator), from_(from) {}
 
    private:
     int_type underflow() override;
 
-    Post& post_;
+    Communicator& communicator_;
     int from_;
     std::vector<char> piece_;
   };
