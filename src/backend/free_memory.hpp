@@ -10,6 +10,10 @@ namespace rayface {
 /// A job that needs less is not worth the time that it takes to ask what is left.
 inline constexpr std::uint64_t kSmallNeed = 64'000'000;
 
+/// The least memory limit of this process's control group and its ancestors, in version 1 or 2, or
+/// UINT64_MAX. `root` is the folder that holds proc/ and sys/, with its last slash.
+[[nodiscard]] std::uint64_t cgroup_memory_limit(const std::string& root);
+
 /// The least of the machine's memory, the control group's limit and the limits of `ulimit -v` and
 /// `-d`, less what this process holds. Other processes may come and go, and are not counted.
 [[nodiscard]] std::uint64_t host_memory_left();

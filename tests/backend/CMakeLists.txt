@@ -1,2 +1,2 @@
-target_sources(rayface_tests PRIVATE logger_test.cpp plan_test.cpp)
+target_sources(rayface_tests PRIVATE free_memory_test.cpp logger_test.cpp plan_test.cpp)
 add_subdirectory(cuda)
