@@ -11,9 +11,13 @@ namespace {
 /// The driver's calls are found at run time, so that rayface starts on a machine without one.
 template <class Function>
 Function* driver_call(const char* name) {
-  constexpr unsigned kCuda12 = 12'000;
   void* found = nullptr;
+#if CUDART_VERSION >= 13'000
+  constexpr unsigned kCuda12 = 12'000;
   check(cudaGetDriverEntryPointByVersion(name, &found, kCuda12, cudaEnableDefault), "start");
+#else
+  check(cudaGetDriverEntryPoint(name, &found, cudaEnableDefault), "start");
+#endif
   if (found == nullptr) throw DeviceError(fmt::format("the NVIDIA driver lacks {}", name));
   return reinterpret_cast<Function*>(found);
 }
