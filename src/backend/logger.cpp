@@ -9,6 +9,10 @@
 
 #include "rayface/warnings.hpp"
 
+#if FMT_VERSION / 10'000 == 9
+template void fmt::detail::vformat_to(buffer<char>&, string_view, format_args, locale_ref);
+#endif
+
 namespace rayface {
 namespace {
 

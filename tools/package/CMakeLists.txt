@@ -38,5 +38,12 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Assimp is loaded at run time, where dpkg-shlibdeps cannot see it.
   string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${RAYFACE_ASSIMP_SONAME})
+  if(RAYFACE_CUDA)
+    # A package is for other machines too, so its kernels are first compiled for every architecture.
+    set(cmake "\"${CMAKE_COMMAND}\"")
+    set(CPACK_VERBATIM_VARIABLES ON)
+    set(CPACK_INSTALL_COMMANDS "${cmake} -DRAYFACE_PORTABLE=ON \"${PROJECT_BINARY_DIR}\""
+      "${cmake} --build \"${PROJECT_BINARY_DIR}\"")
+  endif()
   include(CPack)
 endif()

@@ -1,0 +1,22 @@
+# Compiles the C++ files of each folder of the targets as one unit, so that their headers are parsed
+# and their templates instantiated once. File-local names must therefore differ within a folder.
+function(rayface_unity_by_folder)
+  foreach(target IN LISTS ARGN)
+    if(NOT TARGET ${target})
+      continue()
+    endif()
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(home ${target} SOURCE_DIR)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cpp$")
+    # These define a query's templates for the CPU. Their callers must see only the declarations.
+    list(FILTER sources EXCLUDE REGEX "(^|/)cpu_[^/]*$")
+    foreach(source IN LISTS sources)
+      cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${home})
+      cmake_path(GET source PARENT_PATH folder)
+      cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
+      string(MAKE_C_IDENTIFIER ${folder} group)
+      set_property(SOURCE ${source} TARGET_DIRECTORY ${target} PROPERTY UNITY_GROUP ${group})
+    endforeach()
+  endforeach()
+endfunction()
