@@ -21,7 +21,7 @@ namespace {
 RAYFACE_BACKEND_SUITE(HeavyCycles);
 
 constexpr std::int64_t kCycles = 1000;
-constexpr std::uint64_t kRays = 16;
+constexpr std::uint64_t kFewRays = 16;
 
 /// What the process holds.
 struct Holdings {
@@ -46,8 +46,8 @@ void expect_no_growth(const Scene& scene, const std::function<const Scene&()>& n
   const auto run_stretch = [&] {
     for (int i = 0; i < kStretch; ++i) {
       const Scene& next = next_scene();
-      static_cast<void>(count(next, {.rays = kRays}));
-      if (i % 4 == 0) static_cast<void>(run_every_query(next, kRays));
+      static_cast<void>(count(next, {.rays = kFewRays}));
+      if (i % 4 == 0) static_cast<void>(run_every_query(next, kFewRays));
     }
   };
   run_stretch();

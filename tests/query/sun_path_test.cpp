@@ -16,13 +16,13 @@ using namespace std::chrono;
 using testing::DoubleNear;
 using testing::Pointwise;
 
-constexpr Compass kZUp{Up::z};
+constexpr Compass kZIsUp{Up::z};
 constexpr Place kMunich{48.137, 11.575};
 constexpr Place kSvalbard{78.22, 15.63};
 
 double daylight(const Place& place, const Period& period) {
   double sum = 0;
-  for (const SunDirection& direction : sun_path(place, period, kZUp)) sum += direction.hours;
+  for (const SunDirection& direction : sun_path(place, period, kZIsUp)) sum += direction.hours;
   return sum;
 }
 
@@ -36,9 +36,9 @@ TEST(SunPosition, MatchesTheExampleOfNrelsAlgorithm) {
   EXPECT_NEAR(position.azimuth, 194.34024, 3e-4);
 
   const seconds local = 12h + 30min + 30s;
-  const auto path = sun_path(golden, {2003y / 10 / 17, 2003y / 10 / 17, local, local}, kZUp);
+  const auto path = sun_path(golden, {2003y / 10 / 17, 2003y / 10 / 17, local, local}, kZIsUp);
   ASSERT_EQ(path.size(), 1);
-  EXPECT_EQ(path[0].toward, kZUp.toward(position));
+  EXPECT_EQ(path[0].toward, kZIsUp.toward(position));
   EXPECT_EQ(path[0].time, local_days(2003y / 10 / 17) + local);
 }
 
@@ -61,7 +61,7 @@ TEST(SunPath, HoursAddUpToTheLengthOfTheDayWhateverTheStep) {
 
 TEST(SunPath, HasPolarDayAndNight) {
   EXPECT_NEAR(daylight(kSvalbard, one_day(2025y / 6 / 21)), 24, 1e-9);
-  EXPECT_TRUE(sun_path(kSvalbard, one_day(2025y / 12 / 21), kZUp).empty());
+  EXPECT_TRUE(sun_path(kSvalbard, one_day(2025y / 12 / 21), kZIsUp).empty());
   EXPECT_NEAR(daylight({-90, 0}, one_day(2025y / 12 / 21)), 24, 1e-9);
 }
 
@@ -78,16 +78,16 @@ TEST(SunPath, KnowsLeapYears) {
 
 TEST(SunPath, KeepsToTheHoursOfItsClock) {
   Period morning{2025y / 3 / 20, 2025y / 3 / 21, 9h, 11h + 30min, 1h};
-  const auto path = sun_path(kMunich, morning, kZUp);
+  const auto path = sun_path(kMunich, morning, kZIsUp);
   ASSERT_EQ(path.size(), 6);
   EXPECT_EQ(path[2].hours, 0.5);
   EXPECT_EQ(path[3].time, local_days(2025y / 3 / 21) + 9h + 30min);
   const auto at = [](seconds utc) {
-    return kZUp.toward(sun_position(kMunich, sys_days(2025y / 3 / 20) + utc));
+    return kZIsUp.toward(sun_position(kMunich, sys_days(2025y / 3 / 20) + utc));
   };
   EXPECT_EQ(path[0].toward, at(8h + 30min));
   morning.time_zone = 2h + 30min;
-  EXPECT_EQ(sun_path(kMunich, morning, kZUp)[0].toward, at(7h));
+  EXPECT_EQ(sun_path(kMunich, morning, kZIsUp)[0].toward, at(7h));
 }
 
 TEST(SunPath, RefusesWhatIsNoPlaceOrPeriod) {
@@ -104,8 +104,8 @@ TEST(SunPath, RefusesWhatIsNoPlaceOrPeriod) {
 }
 
 TEST(Compass, PutsNorthAndEastWhereTheManualSays) {
-  EXPECT_EQ(kZUp.toward({0, 0}), (Point{0, 1, 0}));
-  EXPECT_EQ(kZUp.toward({90, 0}), (Point{1, 0, 0}));
+  EXPECT_EQ(kZIsUp.toward({0, 0}), (Point{0, 1, 0}));
+  EXPECT_EQ(kZIsUp.toward({90, 0}), (Point{1, 0, 0}));
   EXPECT_EQ(Compass{Up::y}.toward({0, 0}), (Point{0, 0, -1}));
   EXPECT_EQ(Compass{Up::y}.toward({90, 0}), (Point{1, 0, 0}));
   EXPECT_EQ(Compass{Up::y}.toward({123, 90}), (Point{0, 1, 0}));

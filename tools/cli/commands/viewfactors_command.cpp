@@ -15,7 +15,7 @@
 namespace rayface::cli {
 namespace {
 
-constexpr std::size_t kMostNamed = 5;
+constexpr std::size_t kMostListed = 5;
 
 /// The places of the values above 0. The first few are those of the largest, in order.
 template <class T>
@@ -24,7 +24,7 @@ std::vector<std::uint32_t> worst_first(const std::vector<T>& values) {
   for (std::uint32_t i = 0; i < values.size(); ++i) {
     if (values[i] > 0) places.push_back(i);
   }
-  std::ranges::partial_sort(places, places.begin() + std::min(places.size(), kMostNamed),
+  std::ranges::partial_sort(places, places.begin() + std::min(places.size(), kMostListed),
                             [&](std::uint32_t a, std::uint32_t b) {
                               return values[a] != values[b] ? values[a] > values[b] : a < b;
                             });
@@ -34,10 +34,10 @@ std::vector<std::uint32_t> worst_first(const std::vector<T>& values) {
 template <class Describe>
 std::string first_few(std::span<const std::uint32_t> items, Describe describe) {
   std::string list;
-  for (const std::uint32_t item : items.first(std::min(items.size(), kMostNamed))) {
+  for (const std::uint32_t item : items.first(std::min(items.size(), kMostListed))) {
     list += (list.empty() ? "" : ", ") + describe(item);
   }
-  return items.size() > kMostNamed ? list + ", ..." : list;
+  return items.size() > kMostListed ? list + ", ..." : list;
 }
 
 std::string describe_surface(const ViewFactors& matrix, std::uint32_t surface) {
@@ -106,7 +106,7 @@ GroupBy usual_grouping(const std::filesystem::path& scene) {
   return extension_of(scene) == ".vs3" ? GroupBy::object : GroupBy::face;
 }
 
-struct Outcome {
+struct TracedMatrix {
   /// If it comes in batches, it lacks its entries.
   ViewFactors matrix;
   std::uint64_t entries = 0;
@@ -151,49 +151,49 @@ class ViewFactorsCommand : public Command {
           static_cast<void>(view_factors(tiny, {.rays = 1024, .raw = raw}));
         });
 
-    Outcome outcome;
+    TracedMatrix traced;
     session.trace([&](const Progress& progress) {
       options_.progress = progress;
-      outcome = trace(scene, ranks.sharing(scene, options_), session.outputs());
+      traced = trace(scene, ranks.sharing(scene, options_), session.outputs());
     });
-    const ViewFactors& matrix = outcome.matrix;
+    const ViewFactors& matrix = traced.matrix;
     session.split_from_trace("balance", matrix.report.balance_seconds);
     session.split_from_trace("fetch", matrix.report.fetch_seconds);
-    session.split_from_trace("write", outcome.write_seconds);
+    session.split_from_trace("write", traced.write_seconds);
 
-    session.write([&] { return unwritten_rows(scene, outcome); });
+    session.write([&] { return unwritten_rows(scene, traced); });
     session.report(matrix.report.rays, matrix.report.launch_stats);
-    summarise(scene.mesh(), matrix, outcome.entries, options_);
+    summarise(scene.mesh(), matrix, traced.entries, options_);
     hint_from(scene, matrix).log();
   }
 
  private:
   /// Raw rows go out as they come, if the outputs allow it.
-  [[nodiscard]] Outcome trace(const Scene& scene, const ViewFactorOptions& options,
-                              Outputs& outputs) const {
-    Outcome outcome;
+  [[nodiscard]] TracedMatrix trace(const Scene& scene, const ViewFactorOptions& options,
+                                   Outputs& outputs) const {
+    TracedMatrix traced;
     if (!options.raw || !outputs.takes_parts()) {
-      outcome.matrix = view_factors(scene, options);
-      outcome.entries = outcome.matrix.factors.size();
-      return outcome;
+      traced.matrix = view_factors(scene, options);
+      traced.entries = traced.matrix.factors.size();
+      return traced;
     }
-    outcome.matrix = stream_view_factors(scene, options, [&](ViewFactors batch) {
-      if (outcome.batch) {
+    traced.matrix = stream_view_factors(scene, options, [&](ViewFactors batch) {
+      if (traced.batch) {
         const spdlog::stopwatch stopwatch;
-        outputs.append(unwritten_rows(scene, outcome));
-        outcome.begun = true;
-        outcome.write_seconds += stopwatch.elapsed().count();
+        outputs.append(unwritten_rows(scene, traced));
+        traced.begun = true;
+        traced.write_seconds += stopwatch.elapsed().count();
       }
-      outcome.entries += batch.factors.size();
-      outcome.batch = std::move(batch);
+      traced.entries += batch.factors.size();
+      traced.batch = std::move(batch);
     });
-    return outcome;
+    return traced;
   }
 
-  [[nodiscard]] Result unwritten_rows(const Scene& scene, const Outcome& outcome) const {
-    const ViewFactors& rows = outcome.batch ? *outcome.batch : outcome.matrix;
+  [[nodiscard]] Result unwritten_rows(const Scene& scene, const TracedMatrix& traced) const {
+    const ViewFactors& rows = traced.batch ? *traced.batch : traced.matrix;
     return {csv_row_count(rows), [&](auto format, OutputFile& file, const auto& csv) {
-              outcome.begun ? append_csv(rows, file, csv) : write(scene, rows, format, file, csv);
+              traced.begun ? append_csv(rows, file, csv) : write(scene, rows, format, file, csv);
             }};
   }
 
