@@ -65,9 +65,9 @@ struct ReadOptions {
   unsigned threads = 0;
 };
 
-/// Reads an OBJ file and the MTL files that it names. Each `f` record becomes one face. A path that
-/// ends in `.stl`, `.ply`, `.gltf`, `.glb` or `.vs3` is read as that format, and `-` is OBJ on
-/// standard input. Throws InputError, naming the file, the line and the cause.
+/// Reads a file in the format that `mesh_format` finds for it, with the libraries or buffers that
+/// it names. A path that ends in `.gz` is unpacked, and `-` is OBJ on standard input. Throws
+/// InputError, naming the file, the line and the cause.
 [[nodiscard]] Mesh read_mesh(const std::filesystem::path& path, const ReadOptions& options = {});
 
 }  // namespace rayface

@@ -11,6 +11,7 @@
 #include "rayface/exchange.hpp"
 #include "rayface/make_mesh.hpp"
 #include "rayface/mesh.hpp"
+#include "rayface/mesh_format.hpp"
 #include "rayface/output_file.hpp"
 #include "rayface/parts.hpp"
 #include "rayface/patches.hpp"

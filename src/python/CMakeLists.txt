@@ -41,11 +41,7 @@ nanobind_add_stub(rayface_python_stub INCLUDE_PRIVATE MODULE rayface._core OUTPU
   PYTHON_PATH ${PROJECT_BINARY_DIR}/python DEPENDS rayface_python)
 
 if(SKBUILD)
-  # Assimp is loaded at run time, where auditwheel cannot see it, so it lies beside its two users.
-  set_target_properties(rayface_python rayface_cli PROPERTIES INSTALL_RPATH $ORIGIN)
   install(TARGETS rayface_python rayface_cli DESTINATION rayface)
-  get_target_property(assimp_file assimp::assimp LOCATION)
-  install(FILES ${assimp_file} DESTINATION rayface RENAME ${RAYFACE_ASSIMP_SONAME})
   install(FILES ${package}/_core.pyi DESTINATION rayface)
   install(FILES _rayface_command.py DESTINATION .)
 

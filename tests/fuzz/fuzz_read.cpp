@@ -1,4 +1,4 @@
-// Any bytes, taken for OBJ, MTL, PLY, View3D and .npy, give a valid result or a one-line
+// Any bytes, taken for each mesh format, MTL, gzip and .npy, give a valid result or a one-line
 // InputError.
 
 #include <algorithm>
@@ -7,12 +7,12 @@
 
 #include "backend/threads.hpp"
 #include "fuzz/attempt.hpp"
+#include "io/read/formats.hpp"
 #include "io/read/mtl.hpp"
 #include "io/read/npy_header.hpp"
 #include "io/read/numbers.hpp"
 #include "io/read/obj.hpp"
-#include "io/read/ply_screen.hpp"
-#include "io/read/vs3.hpp"
+#include "io/read/source.hpp"
 #include "io/same_mesh.hpp"
 #include "rayface/warnings.hpp"
 
@@ -26,21 +26,31 @@ void require_valid(const Mesh& mesh) {
   for (const std::uint32_t vertex : mesh.corners) require(vertex < mesh.vertices.size());
 }
 
+template <class Read>
+void require_valid_if_read(const Read& read) {
+  if (const auto mesh = attempt(read)) require_valid(*mesh);
+}
+
+template <class ReadInChunks>
+void require_same_in_chunks(std::size_t size, const ReadInChunks& read) {
+  const auto whole = attempt([&] { return read(read::kChunkBytes); });
+  const auto pieces = attempt([&] { return read(1 + size % 32); });
+  require(whole.has_value() == pieces.has_value());
+  if (!whole) return;
+  require_valid(*whole);
+  require(same_mesh(*whole, *pieces));
+}
+
 void fuzz(std::string_view bytes) {
   const read::Text text("input", bytes);
-  const auto in_parts_of = [&](std::size_t part_bytes) {
-    return attempt([&] { return read::read_obj(text, part_bytes).mesh; });
-  };
-  const auto whole = in_parts_of(text.view().size());
-  const auto pieces = in_parts_of(1 + bytes.size() % 32);
-  require(whole.has_value() == pieces.has_value());
-  if (whole) {
-    require_valid(*whole);
-    require(same_mesh(*whole, *pieces));
-  }
+  require_same_in_chunks(bytes.size(), [&](auto size) { return read::read_obj(text, size).mesh; });
+  require_same_in_chunks(bytes.size(), [&](auto size) { return read::read_ply(text, size); });
+  require_same_in_chunks(bytes.size(),
+                         [&](auto size) { return read::read_stl("input", bytes, size); });
+  require_valid_if_read([&] { return read::read_gltf("input", bytes, "no such folder"); });
   attempt([&] { return read::read_mtl(text); });
-  attempt([&] { return read::screen_ply(text); });
   attempt([&] { return read::read_vs3(text); });
+  attempt([&] { return read::gunzip("input", bytes, 1 << 16); });
   attempt([&] { return read::read_npy_header("input", bytes); });
 }
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
 #include <filesystem>
 #include <string>
 
@@ -52,6 +53,10 @@ TEST_F(Libraries, TakeOneValueForGrey) {
 TEST_F(Libraries, TellAMissingReflectanceFromBlack) {
   EXPECT_EQ(material_of("newmtl a\nmap_Kd a.png\nnewmtl b\nKd 1").reflectance, std::nullopt);
   EXPECT_EQ(material_of("newmtl a\nKd 0 0 0").reflectance, Rgb{});
+}
+
+TEST_F(Libraries, LeaveANanColourToTheCommandThatUsesIt) {
+  EXPECT_TRUE(std::isnan(material_of("newmtl a\nKd 1 -nan 1").reflectance.value_or(Rgb{})[0]));
 }
 
 TEST_F(Libraries, WarnOfASpectralColour) {

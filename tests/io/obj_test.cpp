@@ -8,8 +8,8 @@
 #include <random>
 #include <string>
 
-#include "io/read/extent.hpp"
 #include "io/read/limits.hpp"
+#include "io/read/mesh_builder.hpp"
 #include "io/reading.hpp"
 #include "io/same_mesh.hpp"
 
@@ -24,12 +24,12 @@ using testing::IsEmpty;
 const std::string kVertices = "v 0 0 0\nv 1.5 0 0\nv 0 -2 0.25\n";
 const std::string kClean = kVertices + "o House\ng wall\nusemtl red brick\nf 1 2 3\n";
 
-Mesh parse(const std::string& text, std::size_t part_bytes = read::kPartBytes) {
-  return read::read_obj({"a.obj", text}, part_bytes).mesh;
+Mesh parse(const std::string& text, std::size_t chunk_bytes = read::kChunkBytes) {
+  return read::read_obj({"a.obj", text}, chunk_bytes).mesh;
 }
 
-std::string error_in(const std::string& text, std::size_t part_bytes = read::kPartBytes) {
-  return input_error_of([&] { parse(text, part_bytes); });
+std::string error_in(const std::string& text, std::size_t chunk_bytes = read::kChunkBytes) {
+  return input_error_of([&] { parse(text, chunk_bytes); });
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {
@@ -72,11 +72,11 @@ TEST(Obj, KeepsGeometryAndAllThreeNames) {
 class ObjVariant : public testing::TestWithParam<Case> {};
 
 TEST_P(ObjVariant, GivesTheCleanResult) {
-  const auto compare = [](std::size_t part_bytes) {
-    EXPECT_TRUE(same_mesh(parse(GetParam().text, part_bytes), parse(kClean)));
+  const auto compare = [](std::size_t chunk_bytes) {
+    EXPECT_TRUE(same_mesh(parse(GetParam().text, chunk_bytes), parse(kClean)));
   };
-  for (std::size_t part_bytes = 1; part_bytes <= GetParam().text.size(); ++part_bytes) {
-    EXPECT_THAT(log_of([&] { compare(part_bytes); }), IsEmpty()) << part_bytes;
+  for (std::size_t chunk_bytes = 1; chunk_bytes <= GetParam().text.size(); ++chunk_bytes) {
+    EXPECT_THAT(log_of([&] { compare(chunk_bytes); }), IsEmpty()) << chunk_bytes;
   }
 }
 
@@ -101,6 +101,8 @@ const std::vector<Case> kVariants = {
     {"RelativeIndices", replaced(kClean, "1 2 3", "-3 +2 -1")},
     {"FaceBeforeItsVertices", kClean.substr(kVertices.size()) + kVertices},
     {"WeightsAndColours", replaced(replaced(kClean, "25", "25 1 0 0"), "5 0 0", "5 0 0 1")},
+    {"UnusedValuesOfAnyKind", replaced(kClean, "25", "25 nan -1.#IND00 inf 1e999 -nan(ind) 1")},
+    {"CapitalKeywords", replaced(replaced(kClean, "v ", "V "), "usemtl", "Usemtl")},
     {"OtherSpellingsOfNumbers", replaced(kClean, "0 -2 0.25", "+0. -2E+00 .25")},
     {"PointsLinesAndCurves", kClean + "p 1\nl 1 2\ns off\ncstype bspline\ncurv 0 1 1 2\nend\n"},
     {"UnusedNames", "o none\ng none\n" + kClean + "usemtl none\n"},
@@ -140,7 +142,8 @@ const std::vector<Case> kFaults = {
     {"FourIndices", "f 1 2 3/1/1/1", "'3/1/1/1' is not a vertex index"},
     {"EmptyFace", "f", "the face has no vertices"},
     {"FreeFormSurface", "surf 0 1 0 1 1 2 3", "free-form (NURBS) surfaces cannot be read"},
-    {"CapitalKeyword", "V 0 0 0", "'V' is not an OBJ record"},
+    {"CapitalWord", "Title of it", "'Title' is not an OBJ record"},
+    {"LostLineEnd", "v 0 0 0 v 1 0 0", "'v' is not a finite number"},
     {"MarkInsideTheFile", "\xEF\xBB\xBFv 0 0 0", R"('\xEF\xBB\xBFv' is not an OBJ record)"},
     {"Utf16WithoutAMark", widened("v 0", "?\0"s), "this is binary data, or UTF-16"},
 };
@@ -230,8 +233,8 @@ TEST(Obj, RefusesALinePastTheLimit) {
 }
 
 TEST(Obj, RefusesMoreVerticesOrTrianglesThanTheLimit) {
-  const auto error_for = [](const read::Extent& extent) {
-    return input_error_of([&] { read::check_extent("a.obj", extent); });
+  const auto error_for = [](const read::MeshSize& extent) {
+    return input_error_of([&] { read::check_size("a.obj", extent); });
   };
   EXPECT_EQ(error_for({read::kMaxVertices, 1, kMaxTriangles + 2}), "no error");
   EXPECT_THAT(error_for({read::kMaxVertices + 1, 1, 3}),
@@ -250,8 +253,8 @@ TEST(Obj, DoesNotDependOnParts) {
     text += replaced(records[random() % records.size()], "{}", number);
   }
   const Mesh whole = parse(text, text.size());
-  for (const std::size_t part_bytes : {1, 7, 100, 5000}) {
-    EXPECT_TRUE(same_mesh(parse(text, part_bytes), whole));
+  for (const std::size_t chunk_bytes : {1, 7, 100, 5000}) {
+    EXPECT_TRUE(same_mesh(parse(text, chunk_bytes), whole));
   }
 }
 

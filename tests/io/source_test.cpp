@@ -1,12 +1,14 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <array>
 #include <filesystem>
 #include <string_view>
 
 #include "io/read/limits.hpp"
+#include "io/read/source.hpp"
 #include "io/reading.hpp"
 #include "io/scratch_folder.hpp"
 
@@ -37,8 +39,46 @@ TEST(Source, RefusesAFilePastTheLimit) {
     return error_reading(folder / name);
   };
   EXPECT_THAT(error_for_sparse_file("a.obj", read::kMaxFileBytes + 1), EndsWith("limit of 32 GiB"));
-  EXPECT_THAT(error_for_sparse_file("a.stl", read::kMaxAssimpBytes + 1),
-              testing::HasSubstr("limit of 2 GiB"));
+}
+
+std::string gzipped(const std::string& text) {
+  const ScratchFolder folder;
+  gzFile file = gzopen((folder / "a.gz").c_str(), "wb");
+  gzwrite(file, text.data(), text.size());
+  gzclose(file);
+  return folder.read("a.gz");
+}
+
+TEST(Source, UnpacksEveryMemberOfAGzipFileAndItsLibrary) {
+  const ScratchFolder folder;
+  folder.write("a.obj.GZ",
+               gzipped("mtllib a.mtl\nv 0 0 0\nf 1 1") + gzipped(" 1\nf 1 1 1\n") + '\0');
+  folder.write("a.mtl.gz", gzipped("newmtl red\n"));
+  const Mesh mesh = read_mesh(folder / "a.obj.GZ");
+  EXPECT_EQ(mesh.face_count(), 2);
+  EXPECT_EQ(mesh.material_library.at(0).name, "red");
+}
+
+TEST(Source, TakesTheFormatFromTheExtensionBeforeGz) {
+  const ScratchFolder folder;
+  folder.write("a.stl.gz", gzipped("solid a\n"));
+  EXPECT_THAT(error_reading(folder / "a.stl.gz"),
+              EndsWith("a.stl.gz:2: the file ends before 'endsolid'"));
+}
+
+TEST(Source, RefusesGzipThatIsCutOrDamagedOrUnpacksPastTheLimit) {
+  constexpr std::size_t kSize = 1 << 20;
+  std::string packed = gzipped(std::string(kSize, '#'));
+  const auto error = [](std::string_view bytes, std::size_t limit) {
+    return input_error_of([&] { return read::gunzip("a.gz", bytes, limit); });
+  };
+  EXPECT_EQ(error(packed, kSize), "no error");
+  EXPECT_THAT(error(packed, kSize - 1), testing::HasSubstr("it unpacks to more than the limit"));
+  for (const std::size_t size : {std::size_t{3}, packed.size() / 2, packed.size() - 1}) {
+    EXPECT_EQ(error(packed.substr(0, size), kSize), "a.gz: the gzip file is cut short");
+  }
+  packed[packed.size() - 5] ^= 1;
+  EXPECT_EQ(error(packed, kSize), "a.gz: the gzip file is damaged");
 }
 
 TEST(Source, ReadsStandardInputForADash) {

@@ -1,4 +1,4 @@
-#include "io/read/vs3.hpp"
+#include "io/read/formats.hpp"
 
 #include <gmock/gmock.h>
 

@@ -16,7 +16,7 @@ files = {file.name for file in importlib.metadata.files("rayface")}
 assert {"_core.pyi", "py.typed", "fonts-dejavu-core.txt", "nanobind.txt"} <= files
 
 # This machine has the libraries too, so what shows that they are carried is where they came from.
-ours = r"\S+/lib(?:assimp|csv|draco|erfa|fmt|icu|minizip|spdlog|tbb[-.]|tinyobj|zip)\S*"
+ours = r"\S+/lib(?:csv|erfa|fmt|icu|meshopt|spdlog|tbb[-.]|tinyobj|zip)\S*"
 loaded = set(re.findall(ours, Path("/proc/self/maps").read_text()))
-assert any("assimp" in library for library in loaded)
+assert any("meshopt" in library for library in loaded)
 assert all(library.startswith(sys.prefix) for library in loaded), loaded

@@ -36,8 +36,6 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # Assimp is loaded at run time, where dpkg-shlibdeps cannot see it.
-  string(REPLACE ".so." "" CPACK_DEBIAN_PACKAGE_DEPENDS ${RAYFACE_ASSIMP_SONAME})
   if(RAYFACE_CUDA)
     # A package is for other machines too, so its kernels are first compiled for every architecture.
     set(cmake "\"${CMAKE_COMMAND}\"")

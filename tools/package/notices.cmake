@@ -4,9 +4,9 @@ function(rayface_install_notices destination)
   file(READ ${PROJECT_SOURCE_DIR}/tools/setup/packages.txt listed)
   string(REGEX REPLACE ".*# Libraries" "" listed "${listed}")
   string(REGEX MATCHALL "[a-z0-9-]+-dev|fonts-[a-z-]+" packages "${listed}")
-  # These come with spdlog, Assimp and libzip.
-  file(GLOB indirect RELATIVE /usr/share/doc /usr/share/doc/libfmt-dev /usr/share/doc/libdraco-dev
-    /usr/share/doc/libminizip-dev /usr/share/doc/libbz2-1.0 /usr/share/doc/libssl3*)
+  # These come with spdlog and libzip.
+  file(GLOB indirect RELATIVE /usr/share/doc /usr/share/doc/libfmt-dev
+    /usr/share/doc/libbz2-1.0 /usr/share/doc/libssl3*)
 
   foreach(package IN LISTS packages indirect)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)

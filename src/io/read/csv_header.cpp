@@ -7,8 +7,8 @@
 #include <tuple>
 
 #include "io/read/csv_rows.hpp"
-#include "io/read/fault.hpp"
 #include "io/read/records.hpp"
+#include "io/read/text.hpp"
 
 namespace rayface::read {
 namespace {
@@ -102,7 +102,7 @@ HeaderRow find_header(const Text& text, const std::vector<CsvTable::Header>& wan
   for (const char separator : kSeparators) {
     try {
       search(text.view(), separator, wanted, best);
-    } catch (const Fault& fault) {  // It may be due to the wrong separator.
+    } catch (const ParseError& fault) {  // It may be due to the wrong separator.
       fault_met = fault.located(text).what();
     }
   }
@@ -113,8 +113,8 @@ HeaderRow find_header(const Text& text, const std::vector<CsvTable::Header>& wan
   }
   for (const std::string_view name : wanted[best.wanted]) {
     if (has(best, name)) continue;
-    throw Fault(best.position, fmt::format("the header has no column '{}'; it needs {}",
-                                           first_spelling(name), spelt_out(wanted)))
+    throw ParseError(best.position, fmt::format("the header has no column '{}'; it needs {}",
+                                                first_spelling(name), spelt_out(wanted)))
         .located(text);
   }
   return best;

@@ -6,9 +6,9 @@
 #include <new>
 #include <utility>
 
-#include "io/read/fault.hpp"
 #include "io/read/limits.hpp"
 #include "io/read/records.hpp"
+#include "io/read/text.hpp"
 
 namespace rayface::read {
 namespace {
@@ -47,12 +47,13 @@ void CsvRows::split_row() {
   joined_.clear();
   ends_.clear();
   for (row_has_ended_ = false; !row_has_ended_;) {
-    if (unread_.empty()) throw Fault(position_, "a quote in this row is never closed");
+    if (unread_.empty()) throw ParseError(position_, "a quote in this row is never closed");
     const std::string_view line = cut_line(unread_);
     if (std::cmp_greater(unread_.data() - position_, kMaxRowBytes)) {
-      throw Fault(position_, fmt::format("the row has an open quote, or is longer than the limit "
-                                         "of {} MiB",
-                                         kMaxRowBytes >> 20));
+      throw ParseError(position_,
+                       fmt::format("the row has an open quote, or is longer than the limit "
+                                   "of {} MiB",
+                                   kMaxRowBytes >> 20));
     }
     parse(line);
     parse("\n");

@@ -18,7 +18,7 @@ class CsvRows {
   CsvRows& operator=(const CsvRows&) = delete;
   ~CsvRows();
 
-  /// Moves on to the next row, if there is one. Throws Fault if it is too long or never ends.
+  /// Moves on to the next row, if there is one. Throws ParseError if it is too long or never ends.
   [[nodiscard]] bool advance();
   /// Without quotes or the blanks around them. Valid until the next `advance`.
   [[nodiscard]] std::span<const std::string_view> cells() const { return cells_; }

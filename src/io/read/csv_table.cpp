@@ -10,8 +10,6 @@
 #include "io/read/cell_number.hpp"
 #include "io/read/csv_header.hpp"
 #include "io/read/csv_rows.hpp"
-#include "io/read/fault.hpp"
-#include "io/read/parts.hpp"
 #include "io/read/records.hpp"
 #include "io/read/source.hpp"
 #include "io/read/text.hpp"
@@ -22,8 +20,8 @@ namespace {
 
 /// The rows that are searched for the decimal mark.
 constexpr std::size_t kStyleRows = 1000;
-/// So many parts are held at a time, beside the result.
-constexpr std::size_t kPartsAtOnce = 512;
+/// So many chunks are held at a time, beside the result.
+constexpr std::size_t kChunksAtOnce = 512;
 
 /// A `#` alone does not make one, since a surface may be called `#2`.
 bool is_comment(std::span<const std::string_view> cells) {
@@ -37,7 +35,7 @@ bool is_comment(std::span<const std::string_view> cells) {
 struct CsvTable::State {
   State(std::string name, std::string_view bytes, const std::vector<Header>& headers)
       : text(std::move(name), bytes), header(find_header(text, headers)), style(header.separator) {
-    locating_faults(text, [&] {
+    with_line_numbers(text, [&] {
       CsvRows rows(header.body, header.separator);
       for (std::size_t seen = 0; seen < kStyleRows && rows.advance(); ++seen) {
         for (const std::string_view cell : rows.cells()) style.learn_from(cell);
@@ -46,7 +44,7 @@ struct CsvTable::State {
   }
 
   [[noreturn]] void fail(const std::string& cause) const {
-    throw Fault(header.position, cause).located(text);
+    throw ParseError(header.position, cause).located(text);
   }
 
   /// Files that were joined end to end have a header each.
@@ -54,10 +52,10 @@ struct CsvTable::State {
     return std::ranges::equal(cells, header.headings, {}, {}, &Heading::cell);
   }
 
-  /// Visits the rows of a part of the body.
+  /// Visits the rows of a chunk of the body.
   template <class Visit>
-  void visit_rows(std::string_view part, const Visit& visit) const {
-    for (CsvRows rows(part, header.separator); rows.advance();) {
+  void visit_rows(std::string_view chunk, const Visit& visit) const {
+    for (CsvRows rows(chunk, header.separator); rows.advance();) {
       const auto cells = rows.cells();
       if (is_comment(cells) || repeats_header(cells)) continue;
       const Row row(*this, rows.position(), cells);
@@ -72,39 +70,40 @@ struct CsvTable::State {
     }
   }
 
-  /// Appends the numbers of the rows of a part of the body.
-  void append_numbers(std::string_view part, const std::vector<Column>& columns,
+  /// Appends the numbers of the rows of a chunk of the body.
+  void append_numbers(std::string_view chunk, const std::vector<Column>& columns,
                       std::string_view item, std::vector<double>& values) const {
-    visit_rows(part, [&](const Row& row) {
+    visit_rows(chunk, [&](const Row& row) {
       try {
         for (const Column& column : columns) values.push_back(row.number(column));
-      } catch (const Fault& fault) {
+      } catch (const ParseError& fault) {
         row.fail(fmt::format("{} ({} {})", fault.what(), item, values.size() / columns.size()));
       }
     });
   }
 
-  /// Reads parts of the body side by side, and returns the rest from the first that fails. That may
-  /// be only because it ends at a line end inside quotes, which a walk from its start will tell.
-  std::string_view append_numbers_in_parts(const std::vector<Column>& columns,
-                                           std::vector<double>& values) const {
-    const auto parts = split_between_records(header.body, kPartBytes);
-    for (std::size_t first = 0; first < parts.size(); first += kPartsAtOnce) {
+  /// Reads chunks of the body side by side, and returns the rest from the first that fails. That
+  /// may be only because it ends at a line end inside quotes, which a walk from its start will
+  /// tell.
+  std::string_view append_numbers_in_chunks(const std::vector<Column>& columns,
+                                            std::vector<double>& values) const {
+    const auto chunks = split_between_records(header.body, kChunkBytes);
+    for (std::size_t first = 0; first < chunks.size(); first += kChunksAtOnce) {
       std::vector<std::optional<std::vector<double>>> pieces(
-          std::min(kPartsAtOnce, parts.size() - first));
-      for_each_part(pieces.size(), [&](std::size_t i) {
+          std::min(kChunksAtOnce, chunks.size() - first));
+      for_each_chunk(pieces.size(), [&](std::size_t i) {
         try {
           std::vector<double> piece;  // Not in place, where neighbours would share a cache line.
-          append_numbers(parts[first + i], columns, "", piece);
+          append_numbers(chunks[first + i], columns, "", piece);
           pieces[i] = std::move(piece);
-        } catch (const Fault&) {
+        } catch (const ParseError&) {
           pieces[i] = std::nullopt;
         }
       });
       for (std::size_t i = 0; i < pieces.size(); ++i) {
-        if (!pieces[i]) return header.body.substr(parts[first + i].data() - header.body.data());
-        // Parts are alike, so room for a tenth more than the first suggests spares a second copy.
-        if (first + i == 0) reserve_paged_in(values, pieces[i]->size() * parts.size() * 11 / 10);
+        if (!pieces[i]) return header.body.substr(chunks[first + i].data() - header.body.data());
+        // Chunks are alike, so room for a tenth more than the first suggests spares a second copy.
+        if (first + i == 0) reserve_paged_in(values, pieces[i]->size() * chunks.size() * 11 / 10);
         values.insert(values.end(), pieces[i]->begin(), pieces[i]->end());
       }
     }
@@ -159,7 +158,7 @@ CsvTable::Column CsvTable::column(std::string_view name, const Units& units) con
 
 void CsvTable::for_each_row(const std::function<void(const Row&)>& visit) const {
   std::size_t count = 0;
-  locating_faults(state_->text, [&] {
+  with_line_numbers(state_->text, [&] {
     state_->visit_rows(state_->header.body, [&](const Row& row) {
       visit(row);
       ++count;
@@ -172,8 +171,8 @@ std::vector<double> CsvTable::numbers(const std::vector<Column>& columns, unsign
                                       std::string_view item) const {
   std::vector<double> values;
   const std::string_view rest =
-      with_threads(threads, [&] { return state_->append_numbers_in_parts(columns, values); });
-  locating_faults(state_->text, [&] { state_->append_numbers(rest, columns, item, values); });
+      with_threads(threads, [&] { return state_->append_numbers_in_chunks(columns, values); });
+  with_line_numbers(state_->text, [&] { state_->append_numbers(rest, columns, item, values); });
   state_->require_rows(values.size());
   return values;
 }
@@ -190,6 +189,6 @@ double CsvTable::Row::number(const Column& column) const {
   return value;
 }
 
-void CsvTable::Row::fail(const std::string& cause) const { throw Fault(position_, cause); }
+void CsvTable::Row::fail(const std::string& cause) const { throw ParseError(position_, cause); }
 
 }  // namespace rayface::read

@@ -5,10 +5,8 @@
 namespace rayface::read {
 
 inline constexpr std::size_t kMaxFileBytes = std::size_t{32} << 30;
-/// Lower than for a file, because what comes through a pipe has to be held in memory.
-inline constexpr std::size_t kMaxPipeBytes = std::size_t{4} << 30;
-/// For STL, PLY and glTF, which Assimp measures in 32 bits.
-inline constexpr std::size_t kMaxAssimpBytes = std::size_t{2} << 30;
+/// For what comes through a pipe or out of gzip, which has to be held in memory.
+inline constexpr std::size_t kMaxStreamBytes = std::size_t{4} << 30;
 /// For one record, with the lines that continue it.
 inline constexpr std::size_t kMaxLineBytes = std::size_t{64} << 20;
 /// For one row of a CSV file.

@@ -1,11 +1,12 @@
 #include "io/read/numbers.hpp"
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/core.h>
 
+#include <algorithm>
 #include <string>
 #include <string_view>
 
-#include "io/read/fault.hpp"
+#include "io/read/text.hpp"
 
 namespace rayface::read {
 namespace {
@@ -39,6 +40,10 @@ class Scanner {
   bool skip_integer() {
     skip_sign();
     return skip_digits();
+  }
+
+  void skip_word() {
+    while (!at_word_end()) ++next_;
   }
 
   [[nodiscard]] bool at_word_end() const { return next_ == end_ || is_blank(*next_); }
@@ -77,18 +82,46 @@ void skip_attribute_indices(Scanner& scanner) {
 
 }  // namespace
 
-std::size_t count_decimals(const Record& record) {
+double take_coordinate(std::string_view& words, const char* position) {
+  std::string_view rest = words;
+  if (double value; take_plain_number(rest, value) && std::isfinite(value)) {
+    words = rest;
+    return value;
+  }
+  while (!words.empty() && is_blank(words.front())) words.remove_prefix(1);
+  if (words.empty() || words.front() == '\r' || words.front() == '\n') {
+    throw ParseError(position, "a vertex needs 3 coordinates");
+  }
+  const std::string_view word = take_token(words);
+  std::string with_point(word);
+  std::ranges::replace(with_point, ',', '.');
+  const std::optional<double> value = parse_number<double>(with_point);
+  if (value && std::isfinite(*value)) return *value;
+  throw ParseError(position, fmt::format("{} is not a finite number", quote(word)));
+}
+
+bool is_nan_or_infinity(std::string_view word) {
+  const std::optional<double> value = parse_number<double>(word);
+  return value ? !std::isfinite(*value) : word.starts_with("1.#") || word.starts_with("-1.#");
+}
+
+std::size_t count_decimals(const Record& record, std::size_t used) {
   constexpr std::size_t kSafeLength = 100;
   std::size_t count = 0;
   for (Scanner scanner(record.numbers()); scanner.find_word(); ++count) {
     const bool has_mantissa = skip_mantissa(scanner);
     const bool has_exponent = scanner.skip('e') || scanner.skip('E');
     if (!has_mantissa || (has_exponent && !scanner.skip_integer()) || !scanner.at_word_end()) {
-      throw Fault(record.position, why_not_decimal(scanner.word()));
+      if (count < used || !is_nan_or_infinity(scanner.word())) {
+        throw ParseError(record.position, why_not_decimal(scanner.word()));
+      }
+      scanner.skip_word();
+      continue;
     }
     const std::string_view word = scanner.scanned();
-    if ((has_exponent || word.size() > kSafeLength) && !parse_number<double>(word)) {
-      throw Fault(record.position, fmt::format("the number {} is out of range", quote(word)));
+    if (count < used && (has_exponent || word.size() > kSafeLength) &&
+        !parse_number<double>(word)) {
+      throw ParseError(record.position, fmt::format("the number {} is out of range", quote(word)));
     }
   }
   return count;
@@ -102,11 +135,12 @@ std::size_t count_corners(const Record& record) {
     const std::string_view index = scanner.scanned();
     skip_attribute_indices(scanner);
     if (!has_index || !scanner.at_word_end()) {
-      throw Fault(record.position, fmt::format("{} is not a vertex index", quote(scanner.word())));
+      throw ParseError(record.position,
+                       fmt::format("{} is not a vertex index", quote(scanner.word())));
     }
     if (index.size() > kSafeLength && !parse_number<int>(index)) {
-      throw Fault(record.position,
-                  fmt::format("the vertex index {} is out of range", quote(index)));
+      throw ParseError(record.position,
+                       fmt::format("the vertex index {} is out of range", quote(index)));
     }
   }
   return count;

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "io/read/parts.hpp"
+#include "io/read/records.hpp"
 #include "io/read/text.hpp"
 #include "rayface/mesh.hpp"
 
@@ -17,8 +17,8 @@ struct Obj {
   std::vector<std::string> libraries;
 };
 
-/// Reads an OBJ text in parallel parts. The result does not depend on their size. Throws
+/// Reads an OBJ text in parallel chunks. The result does not depend on their size. Throws
 /// InputError.
-[[nodiscard]] Obj read_obj(const Text& text, std::size_t part_bytes = kPartBytes);
+[[nodiscard]] Obj read_obj(const Text& text, std::size_t chunk_bytes = kChunkBytes);
 
 }  // namespace rayface::read

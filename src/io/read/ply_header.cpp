@@ -1,151 +1,130 @@
 #include "io/read/ply_header.hpp"
 
-#include <spdlog/fmt/fmt.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
-#include <cstring>
 #include <set>
 
-#include "io/read/fault.hpp"
 #include "io/read/numbers.hpp"
-#include "io/read/records.hpp"
 
 namespace rayface::read::ply {
 namespace {
 
-template <typename Number>
-constexpr Type type_of(std::string_view name, std::string_view sized_name) {
-  const auto value = [](const char* bytes) {
-    Number number;
-    std::memcpy(&number, bytes, sizeof number);
-    return static_cast<double>(number);
+/// Both names of each Scalar, in its order.
+constexpr std::array<std::string_view, 20> kTypeNames{
+    "char",   "int8",   "uchar", "uint8",   "short",  "int16",  "ushort",
+    "uint16", "int",    "int32", "uint",    "uint32", "long",   "int64",
+    "ulong",  "uint64", "float", "float32", "double", "float64"};
+
+std::optional<Scalar> find_type(std::string_view name) {
+  const auto* const found = std::ranges::find(kTypeNames, name);
+  if (found == kTypeNames.end()) return std::nullopt;
+  return static_cast<Scalar>((found - kTypeNames.begin()) / 2);
+}
+
+Property read_property(std::string_view words, const char* position) {
+  const auto type_of = [&](std::string_view name) {
+    if (const std::optional<Scalar> type = find_type(name)) return *type;
+    throw ParseError(position, quote(name) + " is not a PLY type");
   };
-  return {name, sized_name, sizeof(Number), value, std::is_floating_point_v<Number>};
-}
-
-constexpr std::array kTypes = {
-    type_of<std::int8_t>("char", "int8"),    type_of<std::uint8_t>("uchar", "uint8"),
-    type_of<std::int16_t>("short", "int16"), type_of<std::uint16_t>("ushort", "uint16"),
-    type_of<std::int32_t>("int", "int32"),   type_of<std::uint32_t>("uint", "uint32"),
-    type_of<float>("float", "float32"),      type_of<double>("double", "float64")};
-
-Type find_type(std::string_view name, const Record& record) {
-  for (const Type& type : kTypes) {
-    if (name == type.name || name == type.sized_name) return type;
-  }
-  throw Fault(record.position, fmt::format("{} is not a PLY type", quote(name)));
-}
-
-Property read_property(const Record& record) {
-  std::string_view words = record.rest;
   const std::string_view first = take_word(words);
-  Property property{};
-  if (first == "list") property.length = find_type(take_word(words), record);
-  property.type = find_type(property.length ? take_word(words) : first, record);
-  if (property.length && property.length->is_real) {
-    throw Fault(record.position, "the length of a list must be a whole number");
+  Property property;
+  if (first == "list") property.length = type_of(take_word(words));
+  property.type = type_of(property.length ? take_word(words) : first);
+  if (property.length && is_real(*property.length)) {
+    throw ParseError(position, "the length of a list must be a whole number");
   }
   property.name = take_word(words);
-  if (property.name.empty()) throw Fault(record.position, "the property has no name");
+  if (property.name.empty()) throw ParseError(position, "the property has no name");
   return property;
 }
 
-void add_header_record(const Record& record, Header& header) {
-  if (record.keyword == "comment" || record.keyword == "obj_info") return;
-  std::string_view words = record.rest;
+Format format_named(std::string_view name, const char* position) {
+  if (name == "ascii") return Format::ascii;
+  if (name == "binary_little_endian") return Format::little_endian;
+  if (name == "binary_big_endian") return Format::big_endian;
+  throw ParseError(position, quote(name) + " is not a PLY format");
+}
+
+/// Old exporters write remarks without `comment`, so all that declares nothing is passed over.
+void add_line(std::string_view keyword, std::string_view rest, const char* position,
+              Header& header) {
+  std::string_view words = rest;
   const std::string_view first = take_word(words);
-  if (record.keyword == "format" && header.format.empty()) {
-    header.format = first;
-  } else if (record.keyword == "element" && first == "tristrips") {
-    throw Fault(record.position, "triangle strips cannot be read; export the model with faces");
-  } else if (record.keyword == "element" && !header.format.empty()) {
-    header.elements.push_back(
-        {.name = std::string(first), .count = take_number<unsigned>(words, record)});
-  } else if (record.keyword == "property" && !header.elements.empty()) {
-    header.elements.back().properties.push_back(read_property(record));
-  } else {
-    throw Fault(record.position,
-                fmt::format("{} is out of place in a PLY header", quote(record.keyword)));
+  if (keyword == "format" && !header.format) {
+    header.format = format_named(first, position);
+  } else if (keyword == "element") {
+    header.elements.push_back({std::string(first), take_number<std::uint32_t>(words, position)});
+  } else if (keyword == "property" && !header.elements.empty()) {
+    header.elements.back().properties.push_back(read_property(rest, position));
+  } else if (keyword != "comment" && keyword != "obj_info" && find_type(first)) {
+    // A misspelt property would shift all the values after it.
+    throw ParseError(position, quote(keyword) + " is out of place in a PLY header");
   }
 }
 
-Header read_records(std::string_view file) {
-  RecordReader reader(file);
-  if (!reader.advance() || reader.record().keyword != "ply") {
-    throw Fault(file.data(), "a PLY file starts with 'ply'");
+Header read_lines(std::string_view unread) {
+  const char* const start = unread.data();
+  if (!is_keyword(take_token(unread), "ply")) {
+    throw ParseError(start, "a PLY file starts with 'ply'");
   }
   Header header;
-  while (reader.advance()) {
-    if (reader.record().keyword == "end_header") {
-      header.body = reader.unread();
+  while (!unread.empty()) {
+    const char* const position = unread.data();
+    const std::string line = lower_case(cut_line(unread));
+    std::string_view words = line;
+    const std::string_view keyword = take_word(words);
+    if (keyword == "end_header") {
+      header.body = unread;
       return header;
     }
-    add_header_record(reader.record(), header);
+    add_line(keyword, words, position, header);
   }
-  throw Fault(reader.record().position, "the file ends before 'end_header'");
+  throw ParseError(unread.data(), "the file ends before 'end_header'");
 }
 
-Property& mark_as_geometry(Element& element, std::string_view what, const char* position,
-                           const auto& is_wanted) {
-  const auto found = std::ranges::find_if(element.properties, is_wanted);
-  if (found == element.properties.end()) {
-    throw Fault(position, fmt::format("the element {} has no {}", quote(element.name), what));
-  }
-  found->is_geometry = true;
-  return *found;
-}
-
-void find_geometry(Element& element, const char* position) {
-  if (element.count == 0) return;
-  if (element.properties.empty()) throw Fault(position, "an element has no properties");
-  if (element.name == "vertex") {
-    for (std::size_t axis = 0; const std::string_view name : {"x", "y", "z"}) {
-      const auto is_it = [&](const Property& it) { return it.name == name && !it.length; };
-      mark_as_geometry(element, name, position, is_it).axis = axis++;
+void assign_roles(Element& element, Header& header, const char* position) {
+  const auto assign = [&](Role role, std::string_view what, const auto& is_wanted) {
+    const auto found = std::ranges::find_if(element.properties, is_wanted);
+    if (found == element.properties.end()) {
+      throw ParseError(position, fmt::format("the element '{}' has no {}", element.name, what));
     }
-  } else if (element.name == "face") {
-    mark_as_geometry(element, "list of vertex indices", position, [](const Property& it) {
-      return (it.name == "vertex_indices" || it.name == "vertex_index") && it.length &&
-             !it.type.is_real;
-    });
+    found->role = role;
+    element.needed = std::max<std::size_t>(element.needed, found - element.properties.begin() + 1);
+    header.has_floats |= found->type == Scalar::float32 && header.format != Format::ascii;
+  };
+  if (element.holds_vertices()) {
+    header.vertex_count = element.count;
+    for (int axis = 0; const std::string_view name : {"x", "y", "z"}) {
+      assign(static_cast<Role>(axis++), name,
+             [&](const Property& it) { return it.name == name && !it.length; });
+    }
+  } else if (element.name == "face" || element.name == "tristrips") {
+    assign(element.name == "face" ? Role::polygon : Role::strips, "list of vertex indices",
+           [](const Property& it) {
+             return (it.name == "vertex_indices" || it.name == "vertex_index") && it.length &&
+                    !is_real(it.type);
+           });
   }
 }
 
 }  // namespace
 
 Header read_header(std::string_view file) {
-  Header header = read_records(file);
-  if (header.format != "ascii" && header.format != "binary_little_endian" &&
-      header.format != "binary_big_endian") {
-    throw Fault(file.data(), fmt::format("{} is not a PLY format", quote(header.format)));
-  }
+  Header header = read_lines(file);
+  if (!header.format) throw ParseError(file.data(), "the header names no format");
+  std::erase_if(header.elements,
+                [](const Element& it) { return it.properties.empty() && it.count == 0; });
   std::set<std::string> names;
   for (Element& element : header.elements) {
-    if (!names.insert(element.name).second) {
-      throw Fault(file.data(),
-                  fmt::format("the element {} is declared twice", quote(element.name)));
+    if (!names.insert(element.name).second || element.properties.empty()) {
+      throw ParseError(file.data(), fmt::format("the element {} is declared twice, or empty",
+                                                quote(element.name)));
     }
-    find_geometry(element, file.data());
+    if (element.count > 0 || element.name == "face") assign_roles(element, header, file.data());
   }
   return header;
-}
-
-std::string header_of_geometry(const Header& header) {
-  std::string copy = fmt::format("ply\nformat {} 1.0\n", header.format);
-  for (const Element& element : header.elements) {
-    std::string kept;
-    for (const Property& property : element.properties) {
-      if (!property.is_geometry) continue;
-      const std::string list =
-          property.length ? fmt::format("list {} ", property.length->name) : "";
-      kept += fmt::format("property {}{} {}\n", list, property.type.name, property.name);
-    }
-    if (!kept.empty()) copy += fmt::format("element {} {}\n{}", element.name, element.count, kept);
-  }
-  // Assimp drops a byte 10 that follows the header. With CRLF, that byte is not one of the body's.
-  return copy + "end_header\r\n";
 }
 
 }  // namespace rayface::read::ply

@@ -4,9 +4,9 @@
 #include <vector>
 
 #include "io/read/csv_table.hpp"
-#include "io/read/fault.hpp"
 #include "io/read/npy_header.hpp"
 #include "io/read/source.hpp"
+#include "io/read/text.hpp"
 #include "io/write/npy.hpp"
 #include "rayface/cast_files.hpp"
 #include "rayface/error.hpp"

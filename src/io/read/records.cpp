@@ -1,11 +1,15 @@
 #include "io/read/records.hpp"
 
 #include <spdlog/fmt/fmt.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <atomic>
+#include <exception>
+#include <mutex>
 
-#include "io/read/fault.hpp"
 #include "io/read/limits.hpp"
+#include "io/read/text.hpp"
 
 namespace rayface::read {
 namespace {
@@ -35,15 +39,15 @@ bool is_continued(std::string_view line) {
   return line.find_first_not_of("vtnflp0123456789+-.eE/ \t") == line.size() - 1;
 }
 
-Fault line_too_long(const char* position) {
+ParseError line_too_long(const char* position) {
   return {position,
           fmt::format("the line is longer than the limit of {} MiB", kMaxLineBytes >> 20)};
 }
 
-/// The size of the first part of `text`, which ends where no line can be continued.
-std::size_t first_part_size(std::string_view text, std::size_t part_bytes) {
-  if (text.size() <= part_bytes) return text.size();
-  std::string_view rest = text.substr(part_bytes);
+/// The size of the first chunk of `text`, which ends where no line can be continued.
+std::size_t first_chunk_size(std::string_view text, std::size_t chunk_bytes) {
+  if (text.size() <= chunk_bytes) return text.size();
+  std::string_view rest = text.substr(chunk_bytes);
   cut_line(rest);  // Its start was not seen, so it may be continued.
   while (!rest.empty()) {
     const std::string_view line = cut_line(rest);
@@ -80,8 +84,11 @@ bool RecordReader::advance() {
     record_.position = unread_.data();
     record_.rest = take_line();
     if (is_continued(record_.rest)) record_.rest = join_continued(record_.rest);
-    record_.keyword = take_word(record_.rest);
-    if (!record_.keyword.empty() && !record_.keyword.starts_with('#')) return true;
+    record_.keyword = record_.spelling = take_word(record_.rest);
+    if (record_.keyword.empty() || record_.keyword.starts_with('#')) continue;
+    const char first = record_.keyword.front();
+    if (first >= 'A' && first <= 'Z') record_.keyword = lowered_ = lower_case(record_.spelling);
+    return true;
   }
   return false;
 }
@@ -103,13 +110,34 @@ std::string_view RecordReader::join_continued(std::string_view first_line) {
   return joined_;
 }
 
-std::vector<std::string_view> split_between_records(std::string_view text, std::size_t part_bytes) {
-  std::vector<std::string_view> parts;
+std::vector<std::string_view> split_between_records(std::string_view text,
+                                                    std::size_t chunk_bytes) {
+  std::vector<std::string_view> chunks;
   while (!text.empty()) {
-    parts.push_back(text.substr(0, first_part_size(text, part_bytes)));
-    text.remove_prefix(parts.back().size());
+    chunks.push_back(text.substr(0, first_chunk_size(text, chunk_bytes)));
+    text.remove_prefix(chunks.back().size());
   }
-  return parts;
+  return chunks;
+}
+
+void for_each_chunk(std::size_t count, const std::function<void(std::size_t)>& job) {
+  std::atomic<std::size_t> next = 0;
+  std::atomic<std::size_t> first_failed = count;
+  std::exception_ptr failure;
+  std::mutex failure_mutex;
+  const auto attempt_next = [&](std::size_t /*turn*/) {
+    const std::size_t index = next++;
+    try {
+      if (index < first_failed) job(index);
+    } catch (...) {
+      const std::scoped_lock lock(failure_mutex);
+      if (index > first_failed) return;
+      first_failed = index;
+      failure = std::current_exception();
+    }
+  };
+  tbb::parallel_for(std::size_t{0}, count, attempt_next, tbb::simple_partitioner());
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace rayface::read

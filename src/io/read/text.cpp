@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "rayface/error.hpp"
+#include "backend/logger.hpp"
 
 namespace rayface::read {
 namespace {
@@ -45,8 +45,8 @@ Text::Text(std::string name, std::string_view bytes) : name_(std::move(name)), v
   view_.remove_prefix(static_cast<std::size_t>(mark_size));
   if (encoding == nullptr || std::string_view(encoding) == "UTF-8") return;
   if (bytes.size() > kMaxDecodedBytes) {
-    throw InputError(fmt::format("{}: larger than the limit of {} MiB for {}; save it as UTF-8",
-                                 name_, kMaxDecodedBytes >> 20, encoding));
+    fail(name_, fmt::format("larger than the limit of {} MiB for {}; save it as UTF-8",
+                            kMaxDecodedBytes >> 20, encoding));
   }
   decoded_ = decode(view_, encoding);
   view_ = decoded_;
@@ -74,6 +74,28 @@ std::string lower_case(std::string_view text) {
     if (c >= 'A' && c <= 'Z') c += 'a' - 'A';
   }
   return lowered;
+}
+
+void fail(std::string_view name, std::string_view cause) {
+  throw InputError(fmt::format("{}: {}", name, cause));
+}
+
+void warn(std::string_view name, std::string_view message) {
+  logger()->warn("{}: {}", name, message);
+}
+
+InputError ParseError::located(const Text& text) const {
+  return InputError{fmt::format("{}: {}", text.locate(position_), what())};
+}
+
+std::string quote(std::string_view word, std::size_t shown_bytes) {
+  std::string shown;
+  for (const char c : word.substr(0, shown_bytes)) {
+    const bool printable = c >= ' ' && c <= '~';
+    shown +=
+        printable ? std::string(1, c) : fmt::format("\\x{:02X}", static_cast<unsigned char>(c));
+  }
+  return fmt::format("'{}{}'", shown, word.size() > shown_bytes ? "..." : "");
 }
 
 }  // namespace rayface::read

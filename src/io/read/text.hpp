@@ -1,7 +1,10 @@
 #pragma once
 
+#include <stdexcept>
 #include <string>
 #include <string_view>
+
+#include "rayface/error.hpp"
 
 namespace rayface::read {
 
@@ -39,5 +42,35 @@ class Text {
 
 /// Lowers A to Z alone, whatever the locale.
 [[nodiscard]] std::string lower_case(std::string_view text);
+
+/// Throws InputError for the input called `name`.
+[[noreturn]] void fail(std::string_view name, std::string_view cause);
+/// Logs a warning about the input called `name`.
+void warn(std::string_view name, std::string_view message);
+
+/// An error at a position in a text. Parsers do not count lines: see `with_line_numbers`.
+class ParseError : public std::runtime_error {
+ public:
+  ParseError(const char* position, const std::string& cause)
+      : std::runtime_error(cause), position_(position) {}
+
+  [[nodiscard]] InputError located(const Text& text) const;
+
+ private:
+  const char* position_;
+};
+
+/// Returns `parse()`, and turns a ParseError in `text` into an InputError.
+template <typename Parse>
+auto with_line_numbers(const Text& text, const Parse& parse) {
+  try {
+    return parse();
+  } catch (const ParseError& fault) {
+    throw fault.located(text);
+  }
+}
+
+/// A word of the input, fit for a one-line message: in quotes, cut short, and printable.
+[[nodiscard]] std::string quote(std::string_view word, std::size_t shown_bytes = 32);
 
 }  // namespace rayface::read

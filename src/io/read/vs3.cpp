@@ -1,18 +1,172 @@
-#include "io/read/vs3.hpp"
+#include "io/read/formats.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
+#include <cstddef>
+#include <string>
+#include <string_view>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
-#include "io/read/extent.hpp"
-#include "io/read/fault.hpp"
-#include "io/read/labeller.hpp"
-#include "io/read/vs3_records.hpp"
+#include "io/read/mesh_builder.hpp"
+#include "io/read/numbers.hpp"
+#include "io/read/records.hpp"
+#include "io/read/text.hpp"
+#include "mesh/polygon/convex.hpp"
 
 namespace rayface::read {
 namespace {
+
+struct Vs3Surface {
+  /// Where its record starts in the text.
+  const char* position = nullptr;
+  polygon::Convex outline;
+  /// The surface that it lies in, and the one that it is merged into: numbers from 1, or 0.
+  std::size_t base = 0, merged_into = 0;
+  double emissivity = 0;
+  std::string name;
+};
+
+struct Vs3Scene {
+  std::vector<Vs3Surface> surfaces;
+  /// Their numbers follow those of the surfaces.
+  std::vector<polygon::Convex> blockers;
+};
+
+/// The words of one line, up to its comment.
+class Words {
+ public:
+  explicit Words(std::string_view line) : position_(line.data()), rest_(line) {}
+
+  [[nodiscard]] const char* position() const { return position_; }
+  [[noreturn]] void fail(const std::string& cause) const { throw ParseError(position_, cause); }
+
+  /// Empty if none is left.
+  std::string_view word() {
+    const auto is_separator = [](char c) { return is_blank(c) || c == ','; };
+    rest_ = {std::ranges::find_if_not(rest_, is_separator), rest_.end()};
+    if (rest_.starts_with('!') || rest_.starts_with('/')) return {};
+    const std::string_view found(rest_.begin(), std::ranges::find_if(rest_, is_separator));
+    rest_.remove_prefix(found.size());
+    return found;
+  }
+
+  template <class Number>
+  Number number(const char* meaning) {
+    const std::string_view text = word();
+    if (text.empty()) fail(fmt::format("the {} is missing", meaning));
+    const std::optional<Number> value = parse_number<Number>(text);
+    if (!value || !std::isfinite(*value)) {
+      fail(fmt::format("{} is not a valid {}", quote(text), meaning));
+    }
+    return *value;
+  }
+
+  void expect_number(const char* meaning, std::size_t expected) {
+    const auto found = number<std::size_t>(meaning);
+    if (found != expected) fail(fmt::format("the {} is {}, not {}", meaning, found, expected));
+  }
+
+ private:
+  const char* position_;
+  std::string_view rest_;
+};
+
+class Parser {
+ public:
+  /// Returns false at the end of the data. Like View3D, it goes by a record's first letter.
+  bool take(Words words) {
+    const std::string_view keyword = words.word();
+    if (keyword.empty()) return true;
+    switch (lower_case(keyword)[0]) {
+      case 't':  // The title.
+      case 'c':  // Settings for View3D's own integration.
+        return true;
+      case 'f':
+        check_format(words);
+        return true;
+      case 'v':
+        take_vertex(words);
+        return true;
+      case 's':
+        take_surface(words);
+        return true;
+      case 'o':
+        scene_.blockers.push_back(take_outline(words));
+        return true;
+      case 'e':
+      case '*':
+        return false;
+      default:
+        refuse(words, keyword);
+    }
+  }
+
+  Vs3Scene finish() && { return std::move(scene_); }
+
+ private:
+  [[noreturn]] static void refuse(const Words& words, std::string_view keyword) {
+    const char letter = lower_case(keyword)[0];
+    if (letter == 'm') words.fail("masking surfaces ('M' records) are not supported");
+    if (letter == 'n') words.fail("null surfaces ('N' records) are not supported");
+    words.fail(fmt::format("{} records are not supported", quote(keyword)));
+  }
+
+  static void check_format(Words& words) {
+    const std::string_view format = words.word();
+    if (format != "3") words.fail(fmt::format("format {} is not supported, only 3", quote(format)));
+  }
+
+  void take_vertex(Words& words) {
+    words.expect_number("vertex number", vertices_.size() + 1);
+    const auto coordinate = [&] { return words.number<double>("coordinate"); };
+    vertices_.push_back({coordinate(), coordinate(), coordinate()});
+  }
+
+  polygon::Convex take_outline(Words& words) {
+    words.expect_number("surface number", scene_.surfaces.size() + scene_.blockers.size() + 1);
+    polygon::Convex outline;
+    outline.reserve(4);
+    for (int corner = 0; corner < 4; ++corner) {
+      const auto vertex = words.number<std::size_t>("vertex number");
+      if (vertex == 0 && corner == 3) break;  // A triangle.
+      if (vertex == 0 || vertex > vertices_.size()) {
+        words.fail(fmt::format("vertex {} has not been defined", vertex));
+      }
+      outline.push_back(vertices_[vertex - 1]);
+    }
+    return outline;
+  }
+
+  void take_surface(Words& words) {
+    if (!scene_.blockers.empty()) words.fail("surfaces must come before all blockers");
+    Vs3Surface surface{words.position(),
+                       take_outline(words),
+                       words.number<std::size_t>("base surface"),
+                       words.number<std::size_t>("surface to merge into"),
+                       words.number<double>("emissivity"),
+                       valid_utf8(words.word())};
+    if (surface.merged_into > scene_.surfaces.size()) {
+      words.fail("a surface can be merged only into an earlier one");
+    }
+    if (surface.emissivity < 0 || surface.emissivity > 1) {
+      words.fail("the emissivity must be from 0 to 1");
+    }
+    scene_.surfaces.push_back(std::move(surface));
+  }
+
+  std::vector<Vec3d> vertices_;
+  Vs3Scene scene_;
+};
+
+Vs3Scene parse_vs3(std::string_view text) {
+  Parser parser;
+  while (!text.empty() && parser.take(Words(cut_line(text)))) continue;
+  return std::move(parser).finish();
+}
 
 using polygon::area_vector;
 using polygon::Convex;
@@ -25,7 +179,8 @@ constexpr double kSlack = 1e-4;
 /// Cuts a subsurface out of the pieces of its base.
 void cut_out(const Vs3Surface& part, const Vs3Surface& base, std::vector<Convex>& pieces) {
   const auto fail = [&](const char* cause) {
-    throw Fault(part.position, fmt::format("this subsurface of surface {} {}", part.base, cause));
+    throw ParseError(part.position,
+                     fmt::format("this subsurface of surface {} {}", part.base, cause));
   };
   if (!is_convex(base.outline) || !is_convex(part.outline)) fail("or that base is not convex");
   const Vec3d normal = area_vector(base.outline);
@@ -49,7 +204,7 @@ std::vector<std::vector<Convex>> cut_surfaces(const Vs3Scene& scene) {
                             surface.base - scene.surfaces.size() <= scene.blockers.size();
     if (surface.base > 0 && !in_blocker) {
       if (surface.base > pieces.size()) {
-        throw Fault(surface.position, "the base must be an earlier surface or a blocker");
+        throw ParseError(surface.position, "the base must be an earlier surface or a blocker");
       }
       cut_out(surface, scene.surfaces[surface.base - 1], pieces[surface.base - 1]);
     }
@@ -112,7 +267,7 @@ class MeshBuilder {
   }
 
   Mesh mesh_;
-  Labeller objects_, groups_, materials_;
+  LabelBuilder objects_, groups_, materials_;
   std::unordered_map<double, std::string> material_of_;
 };
 
@@ -137,8 +292,8 @@ Mesh make_mesh(const Vs3Scene& scene) {
 }  // namespace
 
 Mesh read_vs3(const Text& text) {
-  Mesh mesh = locating_faults(text, [&] { return make_mesh(parse_vs3(text.view())); });
-  check_extent(text.name(), {mesh.vertices.size(), mesh.face_count(), mesh.corners.size()});
+  Mesh mesh = with_line_numbers(text, [&] { return make_mesh(parse_vs3(text.view())); });
+  check_size(text.name(), {mesh.vertices.size(), mesh.face_count(), mesh.corners.size()});
   return mesh;
 }
 

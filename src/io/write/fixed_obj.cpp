@@ -9,9 +9,7 @@
 #include "backend/threads.hpp"
 #include "check/findings.hpp"
 #include "check/turn_round.hpp"
-#include "io/read/fault.hpp"
-#include "io/read/libraries.hpp"
-#include "io/read/parts.hpp"
+#include "io/read/mtl.hpp"
 #include "io/read/records.hpp"
 #include "io/read/source.hpp"
 #include "io/read/text.hpp"
@@ -103,7 +101,7 @@ std::string edited(std::string_view text, Replacement replacement) {
 /// The number of each part's first face, followed by the number of faces.
 std::vector<std::size_t> first_faces(std::span<const std::string_view> parts) {
   std::vector<std::size_t> faces(parts.size() + 1);
-  read::for_each_part(parts.size(), [&](std::size_t part) {
+  read::for_each_chunk(parts.size(), [&](std::size_t part) {
     std::size_t count = 0;
     for (read::RecordReader reader(parts[part]); reader.advance();) {
       if (reader.record().keyword == "f") ++count;
@@ -117,7 +115,7 @@ std::vector<std::size_t> first_faces(std::span<const std::string_view> parts) {
 /// The parts of the mended copy of an OBJ text that lies in `from`.
 std::vector<std::string> fixed_parts(const read::Text& text, std::span<const Remedy> remedies,
                                      const fs::path& from, const fs::path& folder) {
-  const auto parts = read::split_between_records(text.view(), read::kPartBytes);
+  const auto parts = read::split_between_records(text.view(), read::kChunkBytes);
   const std::vector<std::size_t> faces = first_faces(parts);
   if (faces.back() != remedies.size()) {
     throw InputError(fmt::format("{}: the file has {} faces, but the scene has {}", text.name(),
@@ -126,7 +124,7 @@ std::vector<std::string> fixed_parts(const read::Text& text, std::span<const Rem
   std::error_code unknown;
   const bool has_moved = !fs::equivalent(from / ".", folder / ".", unknown);
   std::vector<std::string> copies(parts.size());
-  read::for_each_part(parts.size(), [&](std::size_t part) {
+  read::for_each_chunk(parts.size(), [&](std::size_t part) {
     std::size_t face = faces[part];
     copies[part] =
         edited(parts[part], [&](const read::Record& record) -> std::optional<std::string> {
@@ -169,7 +167,7 @@ void write_fixed_obj(const Scene& scene, const CheckReport& report, const fs::pa
   const std::vector<Remedy> remedies = remedies_for(scene, report);
   const read::Source bytes(source);
   const read::Text text(bytes.name(), bytes.bytes());
-  read::locating_faults(text, [&] {
+  read::with_line_numbers(text, [&] {
     const std::vector<std::string> parts = with_threads(scene.options().threads, [&] {
       return fixed_parts(text, remedies, source.parent_path(), folder);
     });
