@@ -15,5 +15,5 @@ foreach(topic cast check count extremes failures files large pictures ranks solv
   add_test(NAME Cli.${topic}
     COMMAND ${RAYFACE_TEST_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_${topic}.py)
   set_tests_properties(Cli.${topic} PROPERTIES
-    TIMEOUT 600 ENVIRONMENT RAYFACE=$<TARGET_FILE:rayface_cli>)
+    TIMEOUT 600 ENVIRONMENT "RAYFACE=$<TARGET_FILE:rayface_cli>;RAYFACE_MPIEXEC=${MPIEXEC_EXECUTABLE}")
 endforeach()

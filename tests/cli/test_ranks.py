@@ -6,22 +6,27 @@ import re
 import shutil
 import signal
 import subprocess
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from program import BINARY, ENDLESS, PLATES, ROOT, files, run, strip_of, write_scene
 
 ROOM = ROOT / "scenes/room.obj"
-MPIRUN = [
-    *("mpirun", "--allow-run-as-root", "--oversubscribe"),
-    *("--mca", "pml", "ob1", "--mca", "btl", "self,vader", "--mca", "oob_tcp_if_include", "lo"),
-    *("--mca", "odls_base_sigkill_timeout", "0"),
-]
+LAUNCHER = shutil.which(os.environ.get("RAYFACE_MPIEXEC", "mpiexec"))
+if not LAUNCHER or not BINARY.with_name("librayface-mpi.so").exists():
+    pytest.skip("needs MPI, and a build with it", allow_module_level=True)
 
-pytestmark = pytest.mark.skipif(
-    not shutil.which("ompi_info") or not BINARY.with_name("librayface-mpi.so").exists(),
-    reason="needs Open MPI, and a build with it",
-)
+OPEN_MPI = "--allow-run-as-root --oversubscribe --mca pml ob1 --mca btl self,vader"
+# By what the launcher's version says: Open MPI 4, Open MPI 5 and MPICH.
+OPTIONS = {
+    r"OpenRTE|Open MPI\) 4": f"{OPEN_MPI} --mca oob_tcp_if_include lo"
+    " --mca odls_base_sigkill_timeout 0",
+    "Open MPI": OPEN_MPI,
+    "HYDRA": "-iface lo",
+}
+VERSION = subprocess.check_output([LAUNCHER, "--version"], text=True)
+MPIRUN = [LAUNCHER, *next(OPTIONS[name] for name in OPTIONS if re.search(name, VERSION)).split()]
 
 
 def launch(*words, status=0, **options):
@@ -35,6 +40,22 @@ def launch(*words, status=0, **options):
 
 def on_ranks(ranks, *arguments, **options):
     return launch("-n", ranks, BINARY, *arguments, **options)
+
+
+@contextmanager
+def endless_ranks(*options):
+    """Yields the launcher of two ranks that are tracing, and the process id of the second."""
+    job = [BINARY, "count", "scene.obj", *ENDLESS, "-o", "out.csv", "--verbose"]
+    noted = ["sh", "-c", 'echo $$; exec "$@"', "sh"]
+    command = [*MPIRUN, *options, "-n", "1", *job, ":", "-n", "1", *noted, *job]
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(command, stdin=subprocess.DEVNULL, **streams) as mpirun:
+        try:
+            worker = int(mpirun.stdout.readline())
+            assert any(line.startswith("prepare: ") for line in mpirun.stderr)
+            yield mpirun, worker
+        finally:
+            mpirun.terminate()
 
 
 def only_error(errors):
@@ -122,6 +143,13 @@ def test_default_binding_is_undone_and_a_chosen_one_is_kept():
     assert threads(launch("--bind-to", "hwthread", "-n", 1, BINARY, *arguments)[1]) == "1"
 
 
+@pytest.mark.parametrize("binding", [[], ["--bind-to", "hwthread"]])
+def test_each_of_several_ranks_keeps_only_a_chosen_binding(binding):
+    with endless_ranks(*binding) as (_, worker):
+        cores = os.sched_getaffinity(worker)
+    assert len(cores) == (1 if binding else len(os.sched_getaffinity(0)))
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"), [(["absent.obj"], "absent.obj"), (["scene.obj", "--ray"], "--ray")]
 )
@@ -141,18 +169,9 @@ def test_rank_without_memory_ends_an_endless_job_with_one_message():
 
 
 def test_rank_that_is_killed_ends_all():
-    job = [BINARY, "count", "scene.obj", *ENDLESS, "-o", "out.csv", "--verbose"]
-    noted = ["sh", "-c", 'echo $$; exec "$@"', "sh"]
-    command = [*MPIRUN, "-n", "1", *job, ":", "-n", "1", *noted, *job]
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, stdin=subprocess.DEVNULL, **streams) as mpirun:
-        try:
-            worker = int(mpirun.stdout.readline())
-            assert any(line.startswith("prepare: ") for line in mpirun.stderr)
-            os.kill(worker, signal.SIGKILL)
-            mpirun.communicate(timeout=120)
-        finally:
-            mpirun.terminate()
+    with endless_ranks() as (mpirun, worker):
+        os.kill(worker, signal.SIGKILL)
+        mpirun.communicate(timeout=120)
     assert mpirun.returncode != 0
     assert files() == ["scene.obj"]
 
@@ -165,6 +184,7 @@ def test_ranks_with_jobs_of_their_own_are_refused_unless_mpi_is_off():
     assert files() == ["a.csv", "b.csv", "scene.obj"]
 
 
+@pytest.mark.skipif("HYDRA" in VERSION, reason="MPICH leaves each rank to say so")
 def test_program_without_its_plug_in_says_so_once():
     bare = shutil.copy(BINARY, Path("rayface").resolve())
     _, errors = launch("-n", 3, bare, "count", "scene.obj", status=2)

@@ -77,6 +77,9 @@ int main(int argc, char** argv) {
   const auto failure = rayface::cli::run(ranks, argc, argv);
   if (failure) ranks.fail(*failure);
 
+  // MPICH signs off in an exit handler. Without that, its launcher kills the ranks that are left.
+  if (!failure && ranks.uses_mpi()) return EXIT_SUCCESS;
+
   // Skips static destructors: CUDA's are slow, and another thread may still be starting it.
   std::fflush(nullptr);
   std::quick_exit(failure ? static_cast<int>(failure->status) : EXIT_SUCCESS);

@@ -25,6 +25,7 @@ class Ranks {
 
   /// Meets the other ranks, if there are any. Throws InputError if they cannot work together.
   void join(const std::vector<std::string>& arguments);
+  [[nodiscard]] bool uses_mpi() const { return communicator_ != nullptr; }
   [[nodiscard]] bool is_first() const;
   /// Runs shared steps until rank 0 calls `finish`.
   void serve();

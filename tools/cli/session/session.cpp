@@ -89,9 +89,10 @@ Scene Session::prepare(const std::function<std::uint64_t(std::uint64_t faces)>& 
     if (options_->max_edge > 0) mesh = cut_into_patches(mesh, *options_);
   });
   timed("cuda_start", [&] {
-    if (!wants_gpu(mesh.face_count())) return;
-    if (!cuda.valid()) start_cuda();
-    cuda.wait();
+    const bool wanted = wants_gpu(mesh.face_count());
+    if (wanted && !cuda.valid()) start_cuda();
+    // Under MPI the exit handlers run, which must not meet CUDA as it starts.
+    if (cuda.valid() && (wanted || ranks_->uses_mpi())) cuda.wait();
   });
   std::optional<Scene> scene;
   timed("prepare", [&] { scene = ranks_->prepare(std::move(mesh), options, pinned); });
