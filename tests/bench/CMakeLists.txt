@@ -3,12 +3,12 @@ add_test(NAME Bench.FindsRightAnswersOnTinyScenes
   COMMAND rayface_bench --faces 500 --rays 100 --repeats 2 --scene-folder scenes --json figures.json)
 set_tests_properties(Bench.FindsRightAnswersOnTinyScenes PROPERTIES FIXTURES_SETUP bench_figures)
 
-# The system's Python is the one that has the packages of tools/setup/test-packages.txt.
 add_test(NAME Bench.DrawsItsChart
-  COMMAND ${PROJECT_SOURCE_DIR}/tools/bench/chart.py figures.json chart.svg)
-set_tests_properties(Bench.DrawsItsChart PROPERTIES
-  FIXTURES_REQUIRED bench_figures ENVIRONMENT_MODIFICATION PATH=path_list_prepend:/usr/bin)
+  COMMAND ${RAYFACE_TEST_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_chart.py)
+set_tests_properties(Bench.DrawsItsChart PROPERTIES FIXTURES_REQUIRED bench_figures
+  ENVIRONMENT RAYFACE_FIGURES=${CMAKE_CURRENT_BINARY_DIR}/figures.json)
 
 add_test(NAME Bench.SurveysEveryCommand
-  COMMAND ${RAYFACE_TEST_PYTHON} -B ${PROJECT_SOURCE_DIR}/tools/bench/survey.py --faces 100
-    --program $<TARGET_FILE:rayface_cli>)
+  COMMAND ${RAYFACE_TEST_PYTHON} -m pytest ${CMAKE_CURRENT_SOURCE_DIR}/test_survey.py)
+set_tests_properties(Bench.SurveysEveryCommand PROPERTIES
+  ENVIRONMENT RAYFACE=$<TARGET_FILE:rayface_cli>)
