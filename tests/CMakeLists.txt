@@ -2,7 +2,11 @@ include(GoogleTest)
 
 add_executable(rayface_tests)
 target_include_directories(rayface_tests PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_compile_definitions(rayface_tests PRIVATE RAYFACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+# With the checkout's path in one file alone, a compiler cache serves the others to every checkout.
+set_source_files_properties(support/files.cpp
+  PROPERTIES COMPILE_DEFINITIONS RAYFACE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(rayface_tests PRIVATE
+  $<$<COMPILE_LANGUAGE:CXX>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>)
 # GoogleTest takes twice as long to compile at -O3, and the work under test is in the library.
 target_compile_options(rayface_tests PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-O1>)
 target_link_libraries(rayface_tests PRIVATE rayface rayface_internals GTest::gmock GTest::gtest_main)

@@ -12,12 +12,10 @@ add_link_options(-fsanitize=address,undefined)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(RAYFACE_CUDA OFF CACHE BOOL "")
 set(RAYFACE_TESTS ON CACHE BOOL "")
+set(RAYFACE_UNITY ON CACHE BOOL "")
 add_subdirectory(${root} rayface)
 
-# These halve the time to compile.
-target_precompile_headers(rayface PRIVATE
-  <algorithm> <filesystem> <functional> <variant> <spdlog/spdlog.h> <tbb/parallel_for.h>)
-target_precompile_headers(rayface_tests PRIVATE <filesystem> <gmock/gmock.h>)
+# These shorten the time to compile.
 target_compile_options(rayface_tests PRIVATE -O0)
 foreach(name IN ITEMS baseline avx2 avx512)
   if(TARGET rayface_${name})

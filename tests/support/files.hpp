@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <string>
 
@@ -10,10 +9,7 @@
 namespace rayface::test {
 
 /// The project's root: where it was built, unless the environment's RAYFACE_SOURCE_DIR says.
-inline std::filesystem::path source_dir() {
-  const char* const moved = std::getenv("RAYFACE_SOURCE_DIR");
-  return moved != nullptr ? moved : RAYFACE_SOURCE_DIR;
-}
+[[nodiscard]] std::filesystem::path source_dir();
 
 inline constexpr std::array kSampleScenes{"cornell_box",          "cube", "facing_plates",
                                           "perpendicular_plates", "room", "shapiro"};

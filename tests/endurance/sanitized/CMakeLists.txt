@@ -19,6 +19,8 @@ target_link_libraries(rayface PUBLIC rayface_internals)
 foreach(part backend mesh scene query solve check picture io)
   add_subdirectory(${root}/src/${part} ${part})
 endforeach()
+include(${root}/tools/setup/unity.cmake)
+rayface_unity_by_folder(rayface)
 
 add_executable(threads_test ../every_query.cpp ../threads_test.cpp
   ${root}/tests/support/backends.cpp ${root}/tools/shapes/shapes.cpp)

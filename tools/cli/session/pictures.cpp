@@ -83,6 +83,7 @@ Pictures::Pictures(const CommonOptions& common, std::vector<Field> fields)
 void Pictures::add_options(Parser& parser) {
   parser.section("Picture");
   std::vector<std::pair<std::string, std::optional<std::size_t>>> choices;
+  choices.reserve(fields_.size());
   for (const Field& field : fields_) choices.emplace_back(field.name, choices.size());
   parser.choice("--field", asked_for_, choices,
                 fmt::format("What a PNG or PLY is coloured by [{}]", field()));
