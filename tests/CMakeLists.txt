@@ -16,6 +16,8 @@ gtest_discover_tests(rayface_tests DISCOVERY_MODE PRE_TEST
   PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
 add_test(NAME Layers.IncludeOneAnotherOneWay COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers)
+add_test(NAME Setup.CompilesForTheCardsPresent
+  COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/package/architectures.cmake)
 
 add_subdirectory(support)
 add_subdirectory(backend)

@@ -76,6 +76,7 @@ template <class Scope, class Result, class Options, class... Arguments, class...
 void def_with_options(Scope& scope, const char* name, Result (*call)(const Options&, Arguments...),
                       const char* doc, std::tuple<Names...> names,
                       Member<Owners, Types>... members) {
+  // NOLINTNEXTLINE(performance-unnecessary-value-param): of some types, the values are moved.
   const auto with_keywords = [=](Arguments... arguments, typename Given<Types>::Type... values) {
     Options options;
     ((options.*members.pointer = Given<Types>::read(members.name, std::move(values))), ...);

@@ -1,0 +1,30 @@
+# Which architectures the build chooses, with mocks of nvidia-smi and nvcc in the working folder.
+cmake_minimum_required(VERSION 3.25)
+include(${CMAKE_CURRENT_LIST_DIR}/../../tools/setup/cuda_architectures.cmake)
+
+set(mocks ${CMAKE_CURRENT_BINARY_DIR}/mocks)
+set(ENV{PATH} ${mocks})
+set(CMAKE_CUDA_COMPILER ${mocks}/nvcc)
+
+function(mock program script)
+  file(WRITE ${mocks}/${program} "#!/bin/sh\n${script}\n")
+  file(CHMOD ${mocks}/${program} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+
+function(expect nvidia_smi)
+  mock(nvidia-smi "${nvidia_smi}")
+  rayface_cuda_architectures(chosen)
+  if(NOT "${chosen}" STREQUAL "${ARGN}")
+    message(SEND_ERROR "After '${nvidia_smi}' it chose ${chosen}, and not ${ARGN}")
+  endif()
+endfunction()
+
+mock(nvcc "printf 'sm_%s\\n' 70 75 80 86 89 90")
+expect("echo 8.6" 86)
+expect("printf '%s\\n' 9.0 7.5 9.0" 90 75)
+expect("printf '%s\\n' 6.1 8.0" 80)
+expect("echo 12.0" 90-virtual)
+expect("echo 6.1" 75-virtual 90)
+expect("echo 'NVML library version: 580.95' && exit 18" 75-virtual 90)
+set(RAYFACE_PORTABLE ON)
+expect("echo 8.6" 75-real 80-real 90)
