@@ -6,7 +6,9 @@
 #include <random>
 
 #include "io/reading.hpp"
+#include "io/scratch_folder.hpp"
 #include "io/write/text.hpp"
+#include "rayface/sun.hpp"
 
 namespace rayface::test {
 namespace {
@@ -119,6 +121,38 @@ TEST(CsvTable, SaysWhichHeaderItFound) {
   EXPECT_EQ(table.header(), 1);
   EXPECT_EQ(table.column("altitude|elevation").index, 0);
   EXPECT_FALSE(table.find("weight"));
+}
+
+TEST(CsvTable, FindsAUnitWithoutBrackets) {
+  for (const std::string heading : {"Flux W/m2", "flux_W/m2", "Flux / W/m2", "Flux in W/m2"}) {
+    const std::string bytes = "x," + heading + "\n";
+    EXPECT_EQ(CsvTable("a.csv", bytes, {{"x", "flux"}}).column("flux").unit, "w/m2") << heading;
+  }
+  EXPECT_EQ(CsvTable("a.csv", "flux_W,flux\n", {{"flux"}}).column("flux").index, 1);
+  EXPECT_THAT(error_of("name,x_ft,y\n"),
+              testing::HasSubstr("the unit of the column 'x_ft' is not known"));
+}
+
+TEST(CsvTable, TakesAPercentSignFromTheHeading) {
+  EXPECT_THAT(numbers_of("x (%),y\n80,80\n80%,1\n", 1), testing::ElementsAre(0.8, 80, 0.8, 1));
+}
+
+std::vector<SunDirection> directions_in(const std::string& csv) {
+  const ScratchFolder folder;
+  folder.write("a.csv", csv);
+  return read_sun_directions(folder / "a.csv", {.up = Up::z});
+}
+
+TEST(CsvTable, NoHeadingOfDirectionsIsTakenInASecondMeaning) {
+  EXPECT_EQ(directions_in("azimuth,altitude,hours,DNI W/m2\n180,90,2,800\n").at(0).weight, 800);
+  for (const auto& [header, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"azimuth,altitude,dni_clear", "the column 'dni_clear' may mean 'weight'"},
+           {"azimuth,altitude,duration_min", "the unit of the column 'duration_min' is not known"},
+           {"azimuth (rad),altitude,a", "only one angle is marked as radians"},
+           {"x (m),y (m),z (mm)", "differ in their units"}}) {
+    const std::string csv = header + "\n1,1,1\n";
+    EXPECT_THAT(input_error_of([&] { return directions_in(csv); }), testing::HasSubstr(cause));
+  }
 }
 
 TEST(CsvTable, RandomNumbersComeBackExactlyOnAnyThreads) {

@@ -17,9 +17,26 @@ namespace {
 constexpr std::string_view kSeparators = ";,\t|";
 constexpr std::size_t kMaxTitleRows = 100;
 
+constexpr std::string_view kGaps = " \t\n_-#:";
+
+/// What passes for a unit without brackets. That the column takes it is checked later.
+constexpr std::string_view kBareUnits =
+    "k|kelvin|c|°c|degc|celsius|f|°f|degf|fahrenheit|°|deg|degrees|rad|radians|%|h|hr|hours|"
+    "min|minutes|s|sec|seconds|m|cm|mm|ft|w|kw|lx|lux|wm2|w/m2|w/m²|w/m^2|wh/m2|wh/m²|kw/m2|kw/m²|"
+    "kwh/m2|kwh/m²";
+
+template <class Test>
+bool any_spelling(std::string_view names, const Test& test) {
+  while (!names.empty()) {
+    const std::string_view spelling = first_spelling(names);
+    if (test(spelling)) return true;
+    names.remove_prefix(std::min(names.size(), spelling.size() + 1));
+  }
+  return false;
+}
+
 /// `Net_Flux` and `net flux` are one name. NumPy's `savetxt` puts a `#` before the first.
 std::string name_without_gaps(std::string_view name) {
-  constexpr std::string_view kGaps = " \t\n_-#:";
   std::string letters = lower_case(name);
   std::erase_if(letters, [&](char c) { return kGaps.find(c) != std::string_view::npos; });
   return letters;
@@ -80,18 +97,39 @@ void refuse_binary(const Text& text) {
 Heading::Heading(std::string_view text) : cell(text) {
   const std::size_t bracket = text.find_first_of("([");
   name = name_without_gaps(text.substr(0, bracket));
-  if (bracket == std::string_view::npos) return;
-  text.remove_prefix(bracket + 1);
-  unit = lower_case(trim(text.substr(0, text.find_last_of(")]"))));
+  if (bracket != std::string_view::npos) {
+    text.remove_prefix(bracket + 1);
+    unit = lower_case(trim(text.substr(0, text.find_last_of(")]"))));
+    return;
+  }
+  constexpr std::size_t kLongest = 100;
+  for (std::size_t gap = 1; gap < std::min(text.size(), kLongest); ++gap) {
+    if (text[gap] != ' ' && text[gap] != '_' && text[gap] != '/') continue;
+    std::string rest = name_without_gaps(text.substr(gap + 1));
+    if (rest.starts_with('/')) rest.erase(0, 1);  // As in `T / K`.
+    if (rest.starts_with("in") && text.substr(gap + 1).starts_with("in ")) rest.erase(0, 2);
+    if (!any_spelling(kBareUnits, [&](std::string_view known) { return known == rest; })) continue;
+    name = name_without_gaps(text.substr(0, gap));
+    unit = rest;
+    has_bare_unit = true;
+    return;
+  }
 }
 
 bool Heading::is(std::string_view names) const {
-  while (!names.empty()) {
-    const std::string_view spelling = first_spelling(names);
-    if (name == name_without_gaps(spelling)) return true;
-    names.remove_prefix(std::min(names.size(), spelling.size() + 1));
-  }
-  return false;
+  return any_spelling(names, [&](std::string_view spelling) {
+    const std::string wanted = name_without_gaps(spelling);
+    return name == wanted || (has_bare_unit && name_without_gaps(cell) == wanted);
+  });
+}
+
+bool Heading::mentions(std::string_view names) const {
+  std::string words = ' ' + lower_case(cell) + ' ';
+  std::ranges::replace_if(
+      words, [](char c) { return c < 'a' || c > 'z'; }, ' ');
+  return any_spelling(names, [&](std::string_view spelling) {
+    return words.find(fmt::format(" {} ", spelling)) != std::string::npos;
+  });
 }
 
 HeaderRow find_header(const Text& text, const std::vector<CsvTable::Header>& wanted) {

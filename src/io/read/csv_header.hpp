@@ -16,10 +16,14 @@ struct Heading {
 
   /// Whether this is one of the spellings in `names`, which stand between bars.
   [[nodiscard]] bool is(std::string_view names) const;
+  /// Whether one of those spellings is among its words, as `dni` is in `DNI clear sky`.
+  [[nodiscard]] bool mentions(std::string_view names) const;
 
   std::string cell;
   /// The cell taken apart, in lower case: `Temperature (K)` is "temperature" and "k".
   std::string name, unit;
+  /// Whether the unit stands without brackets, as in `temperature_K`.
+  bool has_bare_unit = false;
 };
 
 [[nodiscard]] inline std::string_view first_spelling(std::string_view names) {

@@ -3,6 +3,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "backend/reserve.hpp"
@@ -134,7 +135,12 @@ std::size_t CsvTable::header() const { return state_->header.wanted; }
 
 std::optional<CsvTable::Column> CsvTable::find(std::string_view name, const Units& units) const {
   const std::vector<Heading>& headings = state_->header.headings;
-  const auto is_it = [&](const Heading& heading) { return heading.is(name); };
+  // Beside `flux`, a `flux_W` is an extra column.
+  const bool is_plain = std::ranges::any_of(
+      headings, [&](const Heading& heading) { return heading.is(name) && !heading.has_bare_unit; });
+  const auto is_it = [&](const Heading& heading) {
+    return heading.is(name) && heading.has_bare_unit != is_plain;
+  };
   const auto found = std::ranges::find_if(headings, is_it);
   if (found == headings.end()) return std::nullopt;
   if (const auto again = std::find_if(found + 1, headings.end(), is_it); again != headings.end()) {
@@ -148,6 +154,28 @@ std::optional<CsvTable::Column> CsvTable::find(std::string_view name, const Unit
   return Column{.index = static_cast<std::size_t>(found - headings.begin()),
                 .name = std::string(first_spelling(name)),
                 .unit = found->unit};
+}
+
+std::optional<CsvTable::Column> CsvTable::find_beyond_doubt(std::string_view name,
+                                                            const Units& units) const {
+  if (std::optional<Column> found = find(name, units)) return found;
+  for (const Heading& heading : state_->header.headings) {
+    if (!heading.mentions(name)) continue;
+    state_->fail(fmt::format("the column {} may mean '{}'; call it that, or drop it",
+                             quote(heading.cell), first_spelling(name)));
+  }
+  return std::nullopt;
+}
+
+std::array<CsvTable::Column, 3> CsvTable::vector(
+    const std::array<std::string_view, 3>& names) const {
+  std::array columns{column(names[0]), column(names[1]), column(names[2])};
+  std::set<std::string> units{"", columns[0].unit, columns[1].unit, columns[2].unit};
+  if (units.size() > 2) {
+    state_->fail(fmt::format("the columns {}, {} and {} differ in their units; convert them to one",
+                             names[0], names[1], names[2]));
+  }
+  return columns;
 }
 
 CsvTable::Column CsvTable::column(std::string_view name, const Units& units) const {
@@ -186,7 +214,7 @@ double CsvTable::Row::number(const Column& column) const {
   if (is_empty(column)) fail(fmt::format("the row has no value for '{}'", column.name));
   const auto [value, fault] = table_.style.read(cell(column));
   if (fault) fail(fmt::format("{} in the column '{}' {}", quote(cell(column)), column.name, fault));
-  return value;
+  return column.unit == "%" && !cell(column).ends_with('%') ? value / 100 : value;
 }
 
 void CsvTable::Row::fail(const std::string& cause) const { throw ParseError(position_, cause); }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <filesystem>
 #include <functional>
@@ -23,14 +24,14 @@ class CsvTable {
  public:
   /// The names of the columns that a header must have.
   using Header = std::vector<std::string_view>;
-  /// The units that a heading may give in brackets, in lower case. If empty, any will do.
+  /// The units that a heading may give, in lower case. If empty, any will do.
   using Units = std::vector<std::string_view>;
 
   struct Column {
     std::size_t index = 0;
     /// The first spelling of its name.
     std::string name;
-    /// What its heading has in brackets, in lower case: "k" for `Temperature (K)`. Often "".
+    /// The unit in its heading, in lower case: "k" for `Temperature (K)`. Often "".
     std::string unit;
   };
 
@@ -47,6 +48,12 @@ class CsvTable {
   [[nodiscard]] std::size_t header() const;
   /// A column that the file may lack. Throws if it stands twice or has another unit.
   [[nodiscard]] std::optional<Column> find(std::string_view name, const Units& units = {}) const;
+  /// As `find`, for a column whose absence means a default. Throws if the file lacks it, but has a
+  /// heading with its name among other words.
+  [[nodiscard]] std::optional<Column> find_beyond_doubt(std::string_view name,
+                                                        const Units& units = {}) const;
+  /// The columns of three coordinates. Throws if one is absent, or if their units differ.
+  [[nodiscard]] std::array<Column, 3> vector(const std::array<std::string_view, 3>& names) const;
   /// As `find`, but throws if the file lacks it.
   [[nodiscard]] Column column(std::string_view name, const Units& units = {}) const;
 

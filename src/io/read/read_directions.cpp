@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "io/read/csv_table.hpp"
+#include "io/read/text.hpp"
 #include "query/sun/directions.hpp"
 #include "rayface/error.hpp"
 
@@ -25,6 +26,11 @@ auto angle_column(const CsvTable& table, std::string_view name) {
 }
 
 ReadCells angle_reader(const CsvTable& table, const Compass& compass) {
+  const std::string units = table.column(kAzimuth).unit + '|' + table.column(kAltitude).unit;
+  if (units.starts_with("|rad") || (units.starts_with("rad") && units.ends_with('|'))) {
+    read::fail(table.name(),
+               "only one angle is marked as radians; put (rad) or (deg) after both headings");
+  }
   return [compass, azimuth = angle_column(table, kAzimuth),
           altitude = angle_column(table, kAltitude)](const CsvTable::Row& row) {
     const SkyPosition position{azimuth(row), altitude(row)};
@@ -48,8 +54,8 @@ void refuse_unmarked_radians(const CsvTable& table, std::span<const SunDirection
 }
 
 ReadCells vector_reader(const CsvTable& table) {
-  return [x = table.column("x"), y = table.column("y"), z = table.column("z")](const auto& row) {
-    return Point{row.number(x), row.number(y), row.number(z)};
+  return [xyz = table.vector({"x", "y", "z"})](const CsvTable::Row& row) {
+    return Point{row.number(xyz[0]), row.number(xyz[1]), row.number(xyz[2])};
   };
 }
 
@@ -61,8 +67,8 @@ std::vector<SunDirection> read_sun_directions(const std::filesystem::path& path,
   const CsvTable table(path, {{kAzimuth, kAltitude}, {"x", "y", "z"}});
   const bool in_angles = table.header() == 0;
   const ReadCells toward = in_angles ? angle_reader(table, compass) : vector_reader(table);
-  const auto hours = table.find("hours|duration", {"h", "hr", "hours"});
-  const auto weight = table.find("weight|weights|dni");
+  const auto hours = table.find_beyond_doubt("hours|duration", {"h", "hr", "hours"});
+  const auto weight = table.find_beyond_doubt("weight|weights|dni");
 
   std::vector<SunDirection> directions;
   table.for_each_row([&](const CsvTable::Row& row) {

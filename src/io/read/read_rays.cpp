@@ -71,11 +71,10 @@ RayFile read_array(const std::shared_ptr<const read::Source>& source) {
 }
 
 RayFile read_csv(const read::Source& source, unsigned threads) {
-  const read::CsvTable::Header names{"ox", "oy", "oz", "dx", "dy", "dz"};
-  const read::CsvTable table(source.name(), source.bytes(), {names});
-  std::vector<read::CsvTable::Column> columns;
-  for (const std::string_view name : names) columns.push_back(table.column(name));
-  return own(table.numbers(columns, threads, "ray"));
+  const read::CsvTable table(source.name(), source.bytes(), {{"ox", "oy", "oz", "dx", "dy", "dz"}});
+  const auto [ox, oy, oz] = table.vector({"ox", "oy", "oz"});
+  const auto [dx, dy, dz] = table.vector({"dx", "dy", "dz"});
+  return own(table.numbers({ox, oy, oz, dx, dy, dz}, threads, "ray"));
 }
 
 }  // namespace
