@@ -7,6 +7,7 @@
 #include "rayface/check.hpp"
 #include "rayface/count.hpp"
 #include "rayface/devices.hpp"
+#include "rayface/elements.hpp"
 #include "rayface/error.hpp"
 #include "rayface/exchange.hpp"
 #include "rayface/make_mesh.hpp"

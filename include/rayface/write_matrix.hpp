@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "rayface/view_factors.hpp"
@@ -32,6 +33,16 @@ void write_npy(const ViewFactors& matrix, OutputFile& file);
 /// Writes View3D's dense text format. Throws InputError unless each surface has an emissivity.
 void write_view3d(const ViewFactors& matrix, std::span<const double> emissivities,
                   OutputFile& file);
+
+// The next two write the surfaces that have a row, so ViewFactorOptions::from picks an enclosure.
+
+/// Writes EnergyPlus's `ZoneProperty:UserViewFactors:BySurfaceName` for a zone or a space. Throws
+/// InputError for a matrix by face or with two sides, and for a name that IDF cannot hold.
+void write_energyplus(const ViewFactors& matrix, const std::string& zone, OutputFile& file);
+
+/// Writes Elmer's `ViewFactors.dat` as text. Throws InputError unless the matrix is by face and has
+/// one side.
+void write_elmer(const ViewFactors& matrix, OutputFile& file);
 
 /// For each surface of a matrix made `by` that grouping, 1 less the mean reflectance of its faces'
 /// materials. A face without one is black.

@@ -55,6 +55,15 @@ void validate_faces(const Mesh& mesh) {
   }
 }
 
+void validate_parents(const Mesh& mesh) {
+  if (mesh.parents.empty()) return;
+  if (mesh.parents.size() != mesh.face_count() || !std::ranges::is_sorted(mesh.parents)) {
+    throw InputError("the mesh's parents must be one for each face, in ascending order");
+  }
+}
+
+}  // namespace
+
 void validate_labels(const Labels& labels, std::size_t faces, std::string_view kind) {
   if (labels.of_face.empty()) return;
   if (labels.of_face.size() != faces) {
@@ -66,15 +75,6 @@ void validate_labels(const Labels& labels, std::size_t faces, std::string_view k
     throw InputError(fmt::format("the {} label of face {} has no name", kind, *face));
   }
 }
-
-void validate_parents(const Mesh& mesh) {
-  if (mesh.parents.empty()) return;
-  if (mesh.parents.size() != mesh.face_count() || !std::ranges::is_sorted(mesh.parents)) {
-    throw InputError("the mesh's parents must be one for each face, in ascending order");
-  }
-}
-
-}  // namespace
 
 void validate_vertices(std::span<const Point> vertices) {
   const auto in_range = [](double x) { return std::abs(x) <= kMaxCoordinate; };

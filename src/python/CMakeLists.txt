@@ -9,7 +9,7 @@ endif()
 # The whole package is put together in the build folder, where the tests import it.
 set(package ${PROJECT_BINARY_DIR}/python/rayface)
 file(MAKE_DIRECTORY ${package})
-foreach(file __init__.py _arrays.py _cast.py py.typed)
+foreach(file __init__.py _arrays.py _cast.py _meshio.py py.typed)
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/rayface/${file} ${package}/${file} SYMBOLIC)
 endforeach()
 

@@ -12,6 +12,18 @@ class ArrayLike : public nb::object {
   NB_OBJECT(ArrayLike, object, "numpy.typing.ArrayLike", [](PyObject*) { return true; })
 };
 
+/// A mesh of the package meshio.
+class MeshioMesh : public nb::object {
+  static bool is_one(nb::handle value) {
+    const nb::object modules = nb::module_::import_("sys").attr("modules");
+    const nb::object type = nb::getattr(modules.attr("get")("meshio"), "Mesh", nb::none());
+    return !type.is_none() && nb::isinstance(value, type);
+  }
+  NB_OBJECT(MeshioMesh, object, "typing.Any", is_one)
+};
+
+Mesh mesh_from_meshio(const MeshioMesh& mesh);
+
 /// Rows of three adjacent floats or doubles, on the host or on a GPU.
 using VectorArray = nb::ndarray<nb::ro, nb::shape<-1, 3>>;
 

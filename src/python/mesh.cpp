@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "inputs.hpp"
+#include "rayface/elements.hpp"
 #include "rayface/error.hpp"
 #include "rayface/make_mesh.hpp"
 
@@ -41,6 +42,18 @@ Mesh mesh_from(const ArrayLike& vertices, const ArrayLike& faces,
   return mesh;
 }
 
+/// From what rayface/_meshio.py returns.
+Elements as_elements(nb::handle parts) {
+  const auto numbers = [](nb::handle values) {
+    const auto array = nb::cast<IndexArray>(values);
+    return std::vector<std::uint32_t>(array.data(), array.data() + array.size());
+  };
+  const auto labels = [&](nb::handle pair) {
+    return Labels{nb::cast<std::vector<std::string>>(pair[0]), numbers(pair[1])};
+  };
+  return {numbers(parts[0]), numbers(parts[1]), labels(parts[2]), labels(parts[3])};
+}
+
 std::vector<std::uint32_t> faces_of(const Mesh& mesh, const std::string& name, GroupBy by) {
   const Text surfaces = surface_of_face(mesh, by);
   const auto names = surfaces.names.view();
@@ -65,7 +78,7 @@ std::vector<std::uint32_t> vertices_of(const Mesh& mesh, const std::string& name
   return vertices;
 }
 
-void bind_records(nb::module_& module) {
+void bind_mesh_records(nb::module_& module) {
   def_record<Labels>(module, "Labels", "A name for each face: its object, group or material.",
                      Member{"names", &Labels::names, "The distinct names, in order of first use."},
                      Member{"of_face", &Labels::of_face,
@@ -98,15 +111,28 @@ void bind_records(nb::module_& module) {
 
 }  // namespace
 
+Mesh mesh_from_meshio(const MeshioMesh& mesh) {
+  const nb::object parts = nb::module_::import_("rayface._meshio").attr("parts")(mesh);
+  const auto array = nb::cast<VectorArray>(parts[0]);
+  const Vectors points = as_vectors(array);
+  const Elements surfaces = as_elements(parts[1]);
+  const Elements volumes = as_elements(parts[2]);
+  return without_gil([&] {
+    std::vector<Point> nodes(points.count);
+    for (std::size_t i = 0; i < nodes.size(); ++i) nodes[i] = points[i];
+    return make_mesh_from_elements(std::move(nodes), surfaces, volumes);
+  });
+}
+
 void bind_mesh(nb::module_& module) {
-  bind_records(module);
+  bind_mesh_records(module);
 
   def_with_options(
       module, "read_mesh",
       +[](const ReadOptions& options, const Path& path) {
         return read_abandonable(read_mesh, path, options);
       },
-      "Reads an OBJ, STL, PLY, glTF or View3D file.", std::tuple("path"_a),
+      "Reads an OBJ, STL, PLY, glTF, Gmsh or View3D file, which may be gzip.", std::tuple("path"_a),
       Member{"threads", &ReadOptions::threads});
 
   module.def("make_mesh", &mesh_from, "vertices"_a, "faces"_a, "face_starts"_a = nb::none(),
@@ -117,6 +143,8 @@ Makes a mesh from (n, 3) vertices and from faces that number them from 0.
 `faces` is an (m, k) array, a list of polygons of any size, or PyVista's flat array in which each
 face follows its number of corners. With `face_starts` it is the corners alone, as in `Mesh`.
 `objects`, `groups` and `materials` have a name for each face.)");
+  module.def("make_mesh", &mesh_from_meshio, "mesh"_a,
+             "Makes a mesh from a `meshio.Mesh`, as `read_mesh` does from a Gmsh file.");
 
   module.def("guess_up", releasing(&guess_up), "mesh"_a,
              "The axis that points to the zenith, or None if the shape does not tell.");

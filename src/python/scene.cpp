@@ -29,9 +29,10 @@ void bind_devices(nb::module_& module) {
       "index"_a = 0, "Starts CUDA on a card now, which the first scene would otherwise wait for.");
 }
 
-using MeshSource = std::variant<const Mesh*, Path>;
+using MeshSource = std::variant<const Mesh*, Path, MeshioMesh>;
 
 Mesh mesh_of(const MeshSource& source, unsigned threads) {
+  if (const auto* const cells = std::get_if<MeshioMesh>(&source)) return mesh_from_meshio(*cells);
   const Path* path = std::get_if<Path>(&source);
   if (!path) return without_gil([&] { return *std::get<const Mesh*>(source); });
   return read_abandonable(read_mesh, *path, ReadOptions{threads});
@@ -66,7 +67,7 @@ void bind_scene(nb::module_& module) {
       module, "Scene",
       "A mesh made ready for rays. Prepare it once, and query it from any thread.");
   def_with_options(type, "__init__", &make_scene, R"(
-Prepares a mesh, or the one in a file.
+Prepares a mesh, a `meshio.Mesh`, or the mesh in a file.
 
 The back end "auto" takes a GPU if one works and `expected_rays` from each face repay starting it.
 `threads` of 0 uses all cores. `flip` swaps the front and the back of every face.)",

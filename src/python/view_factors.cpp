@@ -99,6 +99,15 @@ void bind_writers(nb::module_& module) {
       [](const auto& matrix, auto& file) { write_matrix_market(matrix, file); },
       "Writes the Matrix Market coordinate format.");
   def_writer(module, "write_heat_map", write_heat_map, "Draws the matrix as a PNG.");
+  def_writer(module, "write_elmer", write_elmer,
+             "Writes a matrix by face as Elmer's ViewFactors.dat.");
+  module.def(
+      "write_energyplus",
+      [](const ViewFactors& matrix, const std::string& zone, const Path& path) {
+        write_file(path, [&](OutputFile& file) { write_energyplus(matrix, zone, file); });
+      },
+      "matrix"_a, "zone"_a, "path"_a,
+      "Writes EnergyPlus's ZoneProperty:UserViewFactors:BySurfaceName.");
   module.def(
       "write_view3d",
       [](const ViewFactors& matrix, const std::vector<double>& emissivities, const Path& path) {

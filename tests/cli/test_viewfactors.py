@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 from pathlib import Path
@@ -117,6 +118,25 @@ def test_view3d_scene_gives_view3d_matrix_of_its_merged_surfaces():
     assert len(header) == 30
     expected = [[1, 1], [0, 0.1156], [0.1156, 0], [0.9, 0.5]]
     assert np.allclose(np.loadtxt(lines), expected, rtol=0, atol=4e-3)
+
+
+def test_energyplus_gets_objects_and_elmer_gets_faces():
+    Path("attic.vs3.gz").write_bytes(gzip.compress(VS3.encode()))
+    for options, zone in [((), "attic"), (("--zone", "West Zone"), "West Zone")]:
+        viewfactors("-o", "f.idf", *options, scene="attic.vs3.gz")
+        _, name, *fields = map(str.strip, Path("f.idf").read_text().rstrip(";\n").split(","))
+        assert (name, fields[3:5]) == (zone, ["low", "high"])
+        assert np.allclose(np.array(fields[2::3], float), [0, 0.1156, 0.1156, 0], atol=4e-3)
+
+    viewfactors("-o", "f.dat", scene="attic.vs3.gz")
+    lines = [line.split() for line in Path("f.dat").read_text().splitlines()]
+    assert [" ".join(line[:2]) for line in lines] == ["2", "1 2", "1 3", "1", "2 1", "1", "3 1"]
+    assert float(lines[1][2]) + float(lines[2][2]) == pytest.approx(0.1156, abs=4e-3)
+
+
+def test_unfit_solver_input_is_refused_before_the_scene_is_read():
+    assert "--by face" in error_line("viewfactors", "absent.obj", "-o", "f.dat", "--by", "group")
+    assert "--two-sided" in error_line("viewfactors", "absent.obj", "-o", "f.idf", "--two-sided")
 
 
 def test_two_sides_are_told_apart():

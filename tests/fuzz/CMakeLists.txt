@@ -24,7 +24,8 @@ foreach(name IN ITEMS baseline avx2 avx512)
 endforeach()
 
 # Only what is fuzzed reports its coverage, which would slow the tracer down.
-file(GLOB_RECURSE fuzzed ${root}src/io/read/*.cpp ${root}src/mesh/polygon/*.cpp)
+file(GLOB_RECURSE fuzzed ${root}src/io/read/*.cpp ${root}src/mesh/elements.cpp
+  ${root}src/mesh/polygon/*.cpp)
 set_property(SOURCE ${fuzzed} TARGET_DIRECTORY rayface APPEND
   PROPERTY COMPILE_OPTIONS -fsanitize-coverage=inline-8bit-counters,pc-table,trace-cmp)
 

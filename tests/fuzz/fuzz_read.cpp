@@ -48,8 +48,9 @@ void fuzz(std::string_view bytes) {
   require_same_in_chunks(bytes.size(),
                          [&](auto size) { return read::read_stl("input", bytes, size); });
   require_valid_if_read([&] { return read::read_gltf("input", bytes, "no such folder"); });
+  require_valid_if_read([&] { return read::read_msh(text); });
+  require_valid_if_read([&] { return read::read_vs3(text); });
   attempt([&] { return read::read_mtl(text); });
-  attempt([&] { return read::read_vs3(text); });
   attempt([&] { return read::gunzip("input", bytes, 1 << 16); });
   attempt([&] { return read::read_npy_header("input", bytes); });
 }

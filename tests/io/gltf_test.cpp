@@ -235,11 +235,10 @@ TEST(Gltf, NamesThePathOfAFault) {
 }
 
 TEST(Gltf, RefusesAFileThatWasCutShort) {
-  std::ostringstream file;
-  file << std::ifstream(RAYFACE_SOURCE_DIR "/tests/io/files/meshopt.glb").rdbuf();
-  ASSERT_EQ(file_error("a.glb", file.str()), "no error");
-  for (std::size_t size = 0; size < file.str().size(); ++size) {
-    EXPECT_THAT(file_error("a.glb", file.str().substr(0, size)), HasSubstr("a.glb: ")) << size;
+  const std::string file = sample_bytes("meshopt.glb");
+  ASSERT_EQ(file_error("a.glb", file), "no error");
+  for (std::size_t size = 0; size < file.size(); ++size) {
+    EXPECT_THAT(file_error("a.glb", file.substr(0, size)), HasSubstr("a.glb: ")) << size;
   }
 }
 

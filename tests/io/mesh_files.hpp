@@ -58,6 +58,12 @@ inline Mesh read_sample(const std::string& name) {
   return read_mesh(RAYFACE_SOURCE_DIR "/tests/io/files/" + name);
 }
 
+inline std::string sample_bytes(const std::string& name) {
+  std::ostringstream bytes;
+  bytes << std::ifstream(RAYFACE_SOURCE_DIR "/tests/io/files/" + name).rdbuf();
+  return bytes.str();
+}
+
 inline const std::string kTriangleBytes = packed<float>({0, 0, 0, 1, 0, 0, 0, 2, 0});
 inline const auto kIsTheTriangle =
     testing::ElementsAre(Point{0, 0, 0}, Point{1, 0, 0}, Point{0, 2, 0});

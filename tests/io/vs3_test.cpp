@@ -55,6 +55,18 @@ TEST(Vs3, CommentsCommasTrianglesAndTheEndAreUnderstood) {
   EXPECT_THAT(mesh.objects.names, ElementsAre("a/b"));
 }
 
+TEST(Vs3, Format3aPlacesShapesInTheirPlanes) {
+  const Mesh mesh = read(
+      "F 3A\nS 1 R 0 0 0.9 south\n 3 0 0  0 90  3 2\n"
+      "S 2 q 0 0 0.9 ceiling ! note\n! plane\n 3 0 2  0 180\n 0 0  3 0  3 1  0 1\n"
+      "O 3 T\n 0 0 1  90 0  0 0  1 0  0 2\n");
+  EXPECT_THAT(mesh.vertices,
+              ElementsAre(Point{3, 0, 2}, Point{3, 0, 0}, Point{0, 0, 0}, Point{0, 0, 2},
+                          Point{3, 0, 2}, Point{0, 0, 2}, Point{0, 1, 2}, Point{3, 1, 2},
+                          Point{0, 0, 1}, Point{0, 1, 1}, Point{-2, 0, 1}));
+  EXPECT_THAT(mesh.objects.names, ElementsAre("south", "ceiling", "view blockers"));
+}
+
 TEST(Vs3, SubsurfaceIsCutOutOfItsBase) {
   for (const double low : {0.25, 0.0}) {  // In the middle, and in a corner.
     const ViewFactors matrix =
@@ -82,7 +94,9 @@ TEST(Vs3, WhatIsWrongOrUnsupportedIsRefusedByName) {
       {"M 7 4 3 2 1 1 0 0.5 mask", ":17: masking surfaces ('M' records) are not supported"},
       {"N 7 4 3 2 1 1 0 0.5 null", "null surfaces"},
       {"X 1 2 3", "'X' records are not supported"},
-      {"F 3a", "format '3a' is not supported"},
+      {"F 2", "format '2' is not supported"},
+      {"F 3a\nS 7 X 0 0 0.5 a", ":18: the shape must be R, Q or T"},
+      {"F 3a\nS 7 R 0 0 0.5 a\n0 0 0 0 0\n1", ":20: the height is missing"},
       {"V 10 0 0 0", "the vertex number is 10, not 9"},
       {"V 9 0 nan 0", "'nan' is not a valid coordinate"},
       {"V 9 0 0", "the coordinate is missing"},

@@ -1,7 +1,9 @@
 """Meshes from arrays as other libraries hand them out, and arrays out of meshes."""
 
 import gc
+from pathlib import Path
 
+import meshio
 import numpy as np
 import pytest
 import pyvista
@@ -56,6 +58,32 @@ def test_polygons_of_mixed_size_and_a_mesh_from_its_own_arrays():
     mesh = rayface.make_mesh(CORNERS, [[0, 2, 3, 1], np.array([4, 5, 7])])
     again = rayface.make_mesh(mesh.vertices, mesh.corners, mesh.face_starts)
     assert rayface.Scene(again).areas.tolist() == [1, 0.5]
+
+
+def names_of(labels):
+    return [labels.names[index] for index in labels.of_face]
+
+
+@pytest.mark.parametrize("name", ["box_22.msh", "box_41_binary.msh"])
+def test_meshio_mesh_gives_what_its_gmsh_file_gives(name):
+    path = Path(__file__).parents[1] / "io/files" / name
+    direct = rayface.read_mesh(path)
+    cells = meshio.read(path, "gmsh")
+    for mesh in rayface.make_mesh(cells), rayface.Scene(cells).mesh:
+        assert np.array_equal(mesh.vertices[mesh.corners], direct.vertices[direct.corners])
+        for kind in "objects", "groups", "materials":
+            assert names_of(getattr(mesh, kind)) == names_of(getattr(direct, kind))
+
+
+def test_meshio_cell_sets_name_the_cells_of_a_flat_mesh():
+    points = [[0, 0], [1, 0], [1, 1], [0, 1], [0, 2]]
+    cells = [("line", [[0, 1]]), ("quad", [[0, 1, 2, 3]]), ("triangle", [[3, 2, 4], [0, 1, 4]])]
+    sets = {"house": [[], [0], [0]], "gable": [[], [], [0]]}
+    scene = rayface.Scene(meshio.Mesh(points, cells, cell_sets=sets))
+    assert list(scene.areas) == [1, 0.5, 1]
+    assert names_of(scene.mesh.objects) == ["house", "gable", ""]
+    with pytest.raises(rayface.InputError, match="not among the 5"):
+        rayface.make_mesh(meshio.Mesh(points, [("triangle", [[0, 1, -1]])]))
 
 
 def test_trimesh_arrays_as_they_come():

@@ -22,9 +22,12 @@ namespace rayface::read {
 [[nodiscard]] Mesh read_gltf(const std::string& name, std::string_view bytes,
                              const std::filesystem::path& folder);
 
-/// Reads a scene in View3D's format 3. Each surface, with those that are merged into it, becomes an
-/// object. Face n - 1 is surface n, or its first piece once its subsurfaces are cut out of it.
-/// Further pieces follow the surfaces, and the blockers come last.
+/// Reads Gmsh's versions 2 and 4.1, and makes faces of them as `make_mesh_from_elements` does.
+[[nodiscard]] Mesh read_msh(const Text& file);
+
+/// Reads a scene in View3D's format 3 or 3a. Each surface, with those that are merged into it,
+/// becomes an object. Face n - 1 is surface n, or its first piece once its subsurfaces are cut out
+/// of it. Further pieces follow the surfaces, and the blockers come last.
 [[nodiscard]] Mesh read_vs3(const Text& text);
 
 }  // namespace rayface::read

@@ -39,8 +39,7 @@ void require_memory_for(std::string_view name, std::size_t bytes);
 
 /// The largest magnitude of a coordinate of the vertices from `first` up to `end`. Throws
 /// InputError if one is not finite.
-[[nodiscard]] double finite_reach(std::string_view name, const Mesh& mesh, std::size_t first,
-                                  std::size_t end);
+double finite_reach(std::string_view name, const Mesh& mesh, std::size_t first, std::size_t end);
 
 /// Single precision snaps map coordinates to half a metre. Warns if floats of a magnitude up to
 /// `reach` are too coarse for the mesh's size.

@@ -19,6 +19,8 @@ Mesh read_any_format(const std::filesystem::path& path) {
       return read::read_ply({source.name(), source.bytes()});
     case MeshFormat::gltf:
       return read::read_gltf(source.name(), source.bytes(), path.parent_path());
+    case MeshFormat::gmsh:
+      return read::read_msh({source.name(), source.bytes()});
     case MeshFormat::view3d:
       return read::read_vs3({source.name(), source.bytes()});
     default:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstddef>
+#include <numbers>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -54,6 +55,8 @@ class Words {
     return found;
   }
 
+  [[nodiscard]] bool at_end() const { return Words(*this).word().empty(); }
+
   template <class Number>
   Number number(const char* meaning) {
     const std::string_view text = word();
@@ -75,8 +78,25 @@ class Words {
   std::string_view rest_;
 };
 
-class Parser {
+/// The sine and the cosine of an angle in degrees. They are exact for right angles, so that the
+/// walls of a room meet.
+std::pair<double, double> sine_and_cosine(double degrees) {
+  int quarters = 0;
+  const double rest = std::remquo(degrees, 90.0, &quarters) * (std::numbers::pi / 180);
+  const std::array values{std::sin(rest), std::cos(rest), -std::sin(rest), -std::cos(rest)};
+  return {values[quarters & 3], values[(quarters + 1) & 3]};
+}
+
+class Vs3Parser {
  public:
+  explicit Vs3Parser(std::string_view text) : unread_(text) {}
+
+  Vs3Scene parse() && {
+    while (!unread_.empty() && take(Words(cut_line(unread_)))) continue;
+    return std::move(scene_);
+  }
+
+ private:
   /// Returns false at the end of the data. Like View3D, it goes by a record's first letter.
   bool take(Words words) {
     const std::string_view keyword = words.word();
@@ -86,7 +106,7 @@ class Parser {
       case 'c':  // Settings for View3D's own integration.
         return true;
       case 'f':
-        check_format(words);
+        take_format(words);
         return true;
       case 'v':
         take_vertex(words);
@@ -105,9 +125,6 @@ class Parser {
     }
   }
 
-  Vs3Scene finish() && { return std::move(scene_); }
-
- private:
   [[noreturn]] static void refuse(const Words& words, std::string_view keyword) {
     const char letter = lower_case(keyword)[0];
     if (letter == 'm') words.fail("masking surfaces ('M' records) are not supported");
@@ -115,9 +132,12 @@ class Parser {
     words.fail(fmt::format("{} records are not supported", quote(keyword)));
   }
 
-  static void check_format(Words& words) {
-    const std::string_view format = words.word();
-    if (format != "3") words.fail(fmt::format("format {} is not supported, only 3", quote(format)));
+  void take_format(Words& words) {
+    const std::string format = lower_case(words.word());
+    if (format != "3" && format != "3a") {
+      words.fail(fmt::format("format {} is not supported, only 3 and 3a", quote(format)));
+    }
+    has_shapes_ = format == "3a";
   }
 
   void take_vertex(Words& words) {
@@ -126,8 +146,37 @@ class Parser {
     vertices_.push_back({coordinate(), coordinate(), coordinate()});
   }
 
+  /// In format 3a, a letter gives the shape. The lines that follow give the origin, the azimuth and
+  /// the tilt of its plane, and then its size or its corners within that plane.
+  polygon::Convex take_shape(Words& record) {
+    const std::string shape = lower_case(record.word()).substr(0, 1);
+    if (shape != "r" && shape != "q" && shape != "t") record.fail("the shape must be R, Q or T");
+    Words line(unread_.substr(0, 0));
+    const auto next = [&](const char* meaning) {
+      while (line.at_end() && !unread_.empty()) line = Words(cut_line(unread_));
+      return line.number<double>(meaning);
+    };
+    const Vec3d origin{next("coordinate"), next("coordinate"), next("coordinate")};
+    const auto [sin_azimuth, cos_azimuth] = sine_and_cosine(next("azimuth"));
+    const auto [sin_tilt, cos_tilt] = sine_and_cosine(next("tilt"));
+    const Vec3d right{-cos_azimuth, sin_azimuth, 0};
+    const Vec3d up{-cos_tilt * sin_azimuth, -cos_tilt * cos_azimuth, sin_tilt};
+    if (shape == "r") {
+      const Vec3d width = right * next("width");
+      const Vec3d height = up * next("height");
+      return {origin + height, origin, origin + width, origin + width + height};
+    }
+    polygon::Convex outline(shape == "t" ? 3 : 4, origin);
+    for (Vec3d& corner : outline) {
+      corner = corner + right * next("coordinate");
+      corner = corner + up * next("coordinate");
+    }
+    return outline;
+  }
+
   polygon::Convex take_outline(Words& words) {
     words.expect_number("surface number", scene_.surfaces.size() + scene_.blockers.size() + 1);
+    if (has_shapes_) return take_shape(words);
     polygon::Convex outline;
     outline.reserve(4);
     for (int corner = 0; corner < 4; ++corner) {
@@ -158,15 +207,12 @@ class Parser {
     scene_.surfaces.push_back(std::move(surface));
   }
 
+  std::string_view unread_;
+  /// Whether the format is 3a.
+  bool has_shapes_ = false;
   std::vector<Vec3d> vertices_;
   Vs3Scene scene_;
 };
-
-Vs3Scene parse_vs3(std::string_view text) {
-  Parser parser;
-  while (!text.empty() && parser.take(Words(cut_line(text)))) continue;
-  return std::move(parser).finish();
-}
 
 using polygon::area_vector;
 using polygon::Convex;
@@ -292,8 +338,9 @@ Mesh make_mesh(const Vs3Scene& scene) {
 }  // namespace
 
 Mesh read_vs3(const Text& text) {
-  Mesh mesh = with_line_numbers(text, [&] { return make_mesh(parse_vs3(text.view())); });
+  Mesh mesh = with_line_numbers(text, [&] { return make_mesh(Vs3Parser(text.view()).parse()); });
   check_size(text.name(), {mesh.vertices.size(), mesh.face_count(), mesh.corners.size()});
+  finite_reach(text.name(), mesh, 0, mesh.vertices.size());
   return mesh;
 }
 

@@ -9,6 +9,7 @@
 #include "commands/hints.hpp"
 #include "console/wording.hpp"
 #include "rayface/check.hpp"
+#include "rayface/mesh_format.hpp"
 #include "session/common_options.hpp"
 #include "session/pictures.hpp"
 #include "session/session.hpp"
@@ -182,7 +183,7 @@ class CheckCommand : public Command {
   void write_copy(const Scene& scene, const CheckReport& report, const fs::path& path,
                   OutputFile& file, Outputs& outputs) const {
     const fs::path& source = common_.scene_file;
-    if (extension_of(source) == ".obj" && fs::is_regular_file(source)) {
+    if (mesh_format(source) == MeshFormat::obj && fs::is_regular_file(source)) {
       return write_fixed_obj(scene, report, source, path.parent_path(), file);
     }
     const Mesh mesh = fixed_mesh(scene, report);

@@ -8,6 +8,7 @@
 #include "commands/hints.hpp"
 #include "console/wording.hpp"
 #include "ranks/ranks.hpp"
+#include "rayface/mesh_format.hpp"
 #include "rayface/write_matrix.hpp"
 #include "session/common_options.hpp"
 #include "session/session.hpp"
@@ -101,11 +102,6 @@ std::uint64_t likely_rays(const ViewFactorOptions& options) {
   return options.rays > 0 ? options.rays : static_cast<std::uint64_t>(8 / options.tolerance);
 }
 
-/// A View3D scene says itself what its surfaces are, and the reader makes them objects.
-GroupBy usual_grouping(const std::filesystem::path& scene) {
-  return extension_of(scene) == ".vs3" ? GroupBy::object : GroupBy::face;
-}
-
 struct TracedMatrix {
   /// If it comes in batches, it lacks its entries.
   ViewFactors matrix;
@@ -139,12 +135,16 @@ class ViewFactorsCommand : public Command {
     parser.flag("--raw", options_.raw, "Give plain shares of rays, without enforcing reciprocity");
     parser.names("--from", options_.from, "Compute only these rows, such as 'wall*'");
     parser.names("--to", options_.to, "Compute only these columns");
+    parser.text("--zone", "NAME",
+                "The zone or space of an EnergyPlus .idf [default: the scene's name]",
+                [this](const std::string& name) { zone_ = name; });
   }
 
   void run(Ranks& ranks) override {
-    options_.by = common_.by.value_or(usual_grouping(common_.scene_file));
+    options_.by = common_.by.value_or(usual_grouping());
     options_.two_sided = common_.two_sided;
     options_.seed = common_.seed;
+    refuse_unfit_solver_input();
     Session session(common_, ranks);
     const Scene scene =
         session.prepare(likely_rays(options_), [raw = options_.raw](const Scene& tiny) {
@@ -168,6 +168,35 @@ class ViewFactorsCommand : public Command {
   }
 
  private:
+  [[nodiscard]] bool writes(std::string_view format) const {
+    return std::ranges::count(common_.output_files, format, extension_of) > 0;
+  }
+
+  /// A View3D scene says itself what its surfaces are, and the reader makes them objects.
+  /// EnergyPlus goes by names, and Elmer by elements.
+  [[nodiscard]] GroupBy usual_grouping() const {
+    const bool has_surfaces =
+        mesh_format(common_.scene_file) == MeshFormat::view3d && !writes(".dat");
+    return has_surfaces || writes(".idf") ? GroupBy::object : GroupBy::face;
+  }
+
+  [[nodiscard]] std::string zone() const {
+    const std::filesystem::path stem = common_.scene_file.stem();
+    return zone_.value_or(extension_of(common_.scene_file) == ".gz" ? stem.stem() : stem);
+  }
+
+  /// Shows those writers an empty matrix of this kind, so that they refuse it before any ray is
+  /// traced.
+  void refuse_unfit_solver_input() const {
+    if (!writes(".idf") && !writes(".dat")) return;
+    ViewFactors empty;
+    empty.two_sided = options_.two_sided;
+    if (options_.by != GroupBy::face && options_.by != GroupBy::patch) empty.names = {""};
+    OutputFile nowhere("/dev/null");
+    if (writes(".idf")) write_energyplus(empty, zone(), nowhere);
+    if (writes(".dat")) write_elmer(empty, nowhere);
+  }
+
   /// Raw rows go out as they come, if the outputs allow it.
   [[nodiscard]] TracedMatrix trace(const Scene& scene, const ViewFactorOptions& options,
                                    Outputs& outputs) const {
@@ -204,13 +233,17 @@ class ViewFactorsCommand : public Command {
     if (format == ".npy") return write_npy(matrix, file);
     if (format == ".txt")
       return write_view3d(matrix, emissivities(scene, matrix, options_.by), file);
+    if (format == ".idf") return write_energyplus(matrix, zone(), file);
+    if (format == ".dat") return write_elmer(matrix, file);
     if (format == ".png") return write_heat_map(matrix, file);
     write_csv(matrix, file, csv);
   }
 
   CommonOptions common_{
-      {.formats = {".csv", ".npz", ".mtx", ".npy", ".txt", ".png"}, .patches = true}};
+      {.formats = {".csv", ".npz", ".mtx", ".npy", ".txt", ".idf", ".dat", ".png"},
+       .patches = true}};
   ViewFactorOptions options_;
+  std::optional<std::string> zone_;
 };
 
 }  // namespace

@@ -156,7 +156,7 @@ class Flattener {
     mesh_.objects = std::move(objects).finish(size_.faces);
     mesh_.materials = std::move(materials).finish(size_.faces);
     mesh_.material_library = std::move(library_).finish();
-    static_cast<void>(finite_reach(asset_.name(), mesh_, 0, size_.vertices));
+    finite_reach(asset_.name(), mesh_, 0, size_.vertices);
     warn_if_rounded(asset_.name(), mesh_, float_reach_);
     return std::move(mesh_);
   }
