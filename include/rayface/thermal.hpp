@@ -35,8 +35,8 @@ struct Condition {
 [[nodiscard]] std::vector<Condition> read_conditions(const std::filesystem::path& path);
 
 struct ThermalOptions {
-  /// What the conditions name, if their names fit more than one kind.
-  GroupBy by = GroupBy::face;
+  /// What the conditions name. It is required if their names fit more than one kind.
+  std::optional<GroupBy> by{};
   /// The mesh's unit of length, in metres.
   double unit = 1;
   /// The temperature in K of the black surroundings. It is required if any ray escapes.

@@ -148,7 +148,8 @@ std::optional<std::string> find_fault(const Condition& condition) {
 }
 
 std::vector<std::uint32_t> assign_conditions(const Scene& scene,
-                                             std::span<const Condition> conditions, GroupBy by) {
+                                             std::span<const Condition> conditions,
+                                             std::optional<GroupBy> by) {
   const IndexOfName index = index_names(conditions);
   std::vector<Match> matches;
   matches.reserve(kNamings.size());
@@ -156,10 +157,14 @@ std::vector<std::uint32_t> assign_conditions(const Scene& scene,
   const Match& chosen = *std::ranges::min_element(
       matches, {}, [by](const Match& one) { return std::pair(one.faults(), one.naming.by != by); });
   if (!chosen.is_whole()) refuse(chosen);
+  if (chosen.naming.by == by) return chosen.of_face;
 
-  const bool is_guess = chosen.naming.by != by && chosen.naming.by != GroupBy::face;
+  // Any small number is a face's, so numbers are in doubt if even one of them is also a name.
+  const std::size_t named = conditions.size() - index.count(kAllOthers);
   for (const Match& other : matches) {
-    if (!is_guess || !other.is_whole() || other.of_face == chosen.of_face) continue;
+    const bool fits =
+        other.is_whole() || (chosen.naming.by == GroupBy::face && other.unknown.size() < named);
+    if (!fits || other.of_face == chosen.of_face) continue;
     throw InputError(fmt::format("the conditions may name {}s or {}s: say which with --by",
                                  chosen.naming.word, other.naming.word));
   }

@@ -19,6 +19,6 @@ inline constexpr std::uint32_t kNoCondition = ~0U;
 /// condition, and for surfaces that are unknown, repeated or missing.
 [[nodiscard]] std::vector<std::uint32_t> assign_conditions(const Scene& scene,
                                                            std::span<const Condition> conditions,
-                                                           GroupBy by);
+                                                           std::optional<GroupBy> by);
 
 }  // namespace rayface::solve

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 import scipy.sparse
 from PIL import Image
-from program import ROOT, error_line, files, run
+from program import PLATES, ROOT, error_line, files, run, write_scene
 
 BOX = ROOT / "scenes/cornell_box.obj"
 CUBE = ROOT / "scenes/cube.obj"
@@ -205,3 +205,18 @@ def test_pictures_show_the_walls_and_the_heat():
     assert (green > 1.2 * red + 5).mean() > 0.05
     run(*thermal(FURNACE, *FEW, "-o", "cube.vtu"))
     assert b'"temperature"' in Path("cube.vtu").read_bytes()
+
+
+def test_objects_with_numbers_for_names_are_not_taken_for_faces():
+    write_scene(PLATES.replace("o low", "o 1").replace("o high", "o 0"))
+    header = "surface,emissivity,temperature,flux\n"
+    Path("conditions.csv").write_text(header + "1,1,1000,\n*,1,300,\n")
+    command = ["thermal", "scene.obj", "--conditions", "conditions.csv", "--ambient", 0, *FEW]
+    assert "may name faces or objects: say which with --by" in error_line(*command)
+    assert list(column(rows_of(*command, "--by", "object"), "temperature")) == [1000, 300]
+    assert list(column(rows_of(*command, "--by", "face"), "temperature")) == [300, 1000]
+
+    # Only the faces fit all the rows, but 0 may be a slip for another object.
+    write_scene(PLATES.replace("o low", "o 1"))
+    Path("conditions.csv").write_text(header + "1,1,1000,\n0,1,300,\n")
+    assert "say which with --by" in error_line(*command)

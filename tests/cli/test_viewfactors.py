@@ -134,6 +134,18 @@ def test_energyplus_gets_objects_and_elmer_gets_faces():
     assert float(lines[1][2]) + float(lines[2][2]) == pytest.approx(0.1156, abs=4e-3)
 
 
+def test_a_pattern_has_one_meaning():
+    def rows_from(pattern):
+        rows, _ = viewfactors("--from", pattern, "--rays", 16, "--raw")
+        return {row["from"] for row in rows}
+
+    write_scene(PLATES.replace("o low", "o 1").replace("o high", "o [1]"))
+    assert "'face:1' or 'object:1'" in error_line("viewfactors", "scene.obj", "--from", "1")
+    assert [rows_from(name) for name in ("face:1", "object:1")] == [{"1"}, {"0"}]
+    assert rows_from("object:[1]") == {"1"}
+    assert rows_from("*") == {"0", "1"}
+
+
 def test_unfit_solver_input_is_refused_before_the_scene_is_read():
     assert "--by face" in error_line("viewfactors", "absent.obj", "-o", "f.dat", "--by", "group")
     assert "--two-sided" in error_line("viewfactors", "absent.obj", "-o", "f.idf", "--two-sided")

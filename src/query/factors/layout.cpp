@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "rayface/error.hpp"
@@ -52,58 +53,61 @@ class Grouping {
   Text labels_;
 };
 
-/// A name such as `wall[2]` must match itself, although it reads as a pattern.
 bool matches(const std::string& pattern, const std::string& name) {
-  return pattern == name || ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
+  return ::fnmatch(pattern.c_str(), name.c_str(), 0) == 0;
 }
 
-/// Marks what one of the patterns matches. `matcher(pattern)` returns a test for the numbers below
-/// `count`.
-template <class Matcher>
-std::vector<bool> select(std::span<const std::string> patterns, std::size_t count, const char* kind,
-                         Matcher matcher) {
-  std::vector<bool> selected(count);
-  for (const std::string& pattern : patterns) {
-    const auto is_match = matcher(pattern);
-    bool found = false;
-    for (std::size_t i = 0; i < count; ++i) {
-      if (!is_match(i)) continue;
-      selected[i] = true;
-      found = true;
+/// A name such as `wall[2]` stands for itself alone, although it reads as a pattern.
+std::vector<bool> matching_names(const std::string& pattern, std::span<const std::string> names) {
+  const bool is_name = std::ranges::count(names, pattern) > 0;
+  std::vector<bool> matching(names.size());
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    matching[i] = is_name ? names[i] == pattern : matches(pattern, names[i]);
+  }
+  return matching;
+}
+
+/// Among the first `faces` faces, by their labels or, without any, by their numbers.
+std::vector<bool> matching_faces(const std::string& pattern, const Labels* labels,
+                                 std::size_t faces) {
+  const std::vector<bool> names =
+      labels ? matching_names(pattern, labels->names) : std::vector<bool>();
+  std::vector<bool> matching(faces);
+  for (std::size_t face = 0; face < faces; ++face) {
+    matching[face] = labels ? !labels->of_face.empty() && names[labels->of_face[face]]
+                            : matches(pattern, std::to_string(face));
+  }
+  return matching;
+}
+
+bool has_any(const std::vector<bool>& marks) {
+  return std::ranges::find(marks, true) != marks.end();
+}
+
+/// By number, object, group or material, which must agree unless a prefix such as `object:` picks
+/// one.
+std::vector<bool> select_faces(const std::string& pattern, const Mesh& mesh, std::size_t faces) {
+  const std::array<std::pair<std::string, const Labels*>, 4> kinds{
+      {{"face:", nullptr},
+       {"object:", &mesh.objects},
+       {"group:", &mesh.groups},
+       {"material:", &mesh.materials}}};
+  std::vector<bool> selected;
+  std::string reading;
+  for (const auto& [prefix, labels] : kinds) {
+    std::vector<bool> matching = matching_faces(pattern, labels, faces);
+    if (!has_any(matching) && pattern.starts_with(prefix)) {
+      matching = matching_faces(pattern.substr(prefix.size()), labels, faces);
     }
-    if (!found) throw InputError(fmt::format("'{}' matches no {}", pattern, kind));
+    if (!has_any(matching) || matching == selected) continue;
+    if (!selected.empty()) {
+      throw InputError(fmt::format("'{0}' may mean different faces: write '{1}{0}' or '{2}{0}'",
+                                   pattern, reading, prefix));
+    }
+    selected = std::move(matching);
+    reading = prefix;
   }
   return selected;
-}
-
-/// A test for faces that tries each distinct name only once.
-auto label_matcher(const std::string& pattern, const Labels& labels) {
-  std::vector<bool> matching(labels.names.size());
-  for (std::size_t i = 0; i < matching.size(); ++i) matching[i] = matches(pattern, labels.names[i]);
-  return [&labels, matching](std::size_t face) {
-    return !labels.of_face.empty() && matching[labels.of_face[face]];
-  };
-}
-
-std::vector<bool> select_names(std::span<const std::string> patterns,
-                               std::span<const std::string> names) {
-  return select(patterns, names.size(), "surface's name", [&](const std::string& pattern) {
-    return [&](std::size_t i) { return matches(pattern, names[i]); };
-  });
-}
-
-/// Among the first `faces` faces, by number, object, group or material.
-std::vector<bool> select_faces(std::span<const std::string> patterns, const Mesh& mesh,
-                               std::size_t faces) {
-  const auto matcher = [&](const std::string& pattern) {
-    return [&pattern, object = label_matcher(pattern, mesh.objects),
-            group = label_matcher(pattern, mesh.groups),
-            material = label_matcher(pattern, mesh.materials)](std::size_t face) {
-      return object(face) || group(face) || material(face) ||
-             matches(pattern, std::to_string(face));
-    };
-  };
-  return select(patterns, faces, "face's number, object, group or material", matcher);
 }
 
 /// The surfaces that some patterns choose.
@@ -112,9 +116,18 @@ class Choice {
   Choice(std::span<const std::string> patterns, const Mesh& mesh, const Grouping& grouping,
          std::span<const std::string> names)
       : shift_(grouping.sides() - 1) {
-    if (patterns.empty()) return;
-    chosen_ = grouping.by_face() ? select_faces(patterns, mesh, grouping.faces())
-                                 : select_names(patterns, names);
+    for (const std::string& pattern : patterns) {
+      const bool by_face = grouping.by_face();
+      const std::vector<bool> matching =
+          by_face ? select_faces(pattern, mesh, grouping.faces()) : matching_names(pattern, names);
+      if (!has_any(matching)) {
+        throw InputError(
+            fmt::format("'{}' matches no {}", pattern,
+                        by_face ? "face's number, object, group or material" : "surface's name"));
+      }
+      chosen_.resize(matching.size());
+      for (std::size_t i = 0; i < matching.size(); ++i) chosen_[i] = chosen_[i] || matching[i];
+    }
   }
 
   [[nodiscard]] bool has_all() const { return chosen_.empty(); }

@@ -70,7 +70,7 @@ class ThermalCommand : public Command {
   }
 
   void run(Ranks& ranks) override {
-    options_.by = common_.by_or_face();
+    options_.by = common_.by;
     Session session(common_, ranks);
     session.outputs().spare(conditions_file_);
     const std::vector<Condition> conditions = read_conditions(conditions_file_);

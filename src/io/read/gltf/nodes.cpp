@@ -89,7 +89,9 @@ std::vector<MeshNode> NodeTree::mesh_nodes() const {
   };
 
   // Quantisers move a mesh to a new child without a name, whose transform restores its scale.
-  const bool is_quantised = asset_.uses("KHR_mesh_quantization");
+  // gltfpack does so even if it does not quantise.
+  const bool inherits_names = asset_.uses("KHR_mesh_quantization") ||
+                              asset_.root()["asset"]["generator"].text().starts_with("gltfpack");
   std::vector<MeshNode> found;
   for (push(roots(), 0, {}); !stack.empty();) {
     const auto [index, depth, parent] = stack.back();
@@ -101,7 +103,7 @@ std::vector<MeshNode> NodeTree::mesh_nodes() const {
     push(indices_in(node["children"]), depth + 1, world);
     if (!node["mesh"]) continue;
     std::string name = node["name"].text();
-    if (name.empty() && is_quantised && parents_[index])
+    if (name.empty() && inherits_names && parents_[index])
       name = nodes_.at(*parents_[index])["name"].text();
     found.push_back({node, name.empty() ? fmt::format("nodes[{}]", index) : name, world});
   }
