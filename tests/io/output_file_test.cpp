@@ -8,8 +8,7 @@
 #include <csignal>
 
 #include "io/scratch_folder.hpp"
-#include "io/write/descriptor.hpp"
-#include "io/write/draft.hpp"
+#include "io/write/temporary_file.hpp"
 
 namespace rayface {
 namespace {
@@ -129,13 +128,13 @@ TEST_F(OutputFileTest, TellsAClosedPipeFromOtherFailures) {
   std::signal(SIGPIPE, handler);
 }
 
-TEST_F(OutputFileTest, CopiesADraftThatCannotBeLinked) {
-  // This is the draft of a disk without O_TMPFILE.
-  folder.write("draft", "later");
-  const Descriptor draft(::open((folder / "draft").c_str(), O_RDWR));
-  fs::remove(folder / "draft");
+TEST_F(OutputFileTest, CopiesATemporaryFileThatCannotBeLinked) {
+  // This is the temporary file of a disk without O_TMPFILE.
+  folder.write("file", "later");
+  const Descriptor file(::open((folder / "file").c_str(), O_RDWR));
+  fs::remove(folder / "file");
   folder.write("out", "earlier");
-  publish_draft(draft, folder / "out");
+  publish_temporary(file, folder / "out");
   EXPECT_THAT(folder.names(), ElementsAre("out"));
   EXPECT_EQ(folder.read("out"), "later");
 }

@@ -7,8 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "io/write/descriptor.hpp"
-#include "io/write/draft.hpp"
+#include "io/write/temporary_file.hpp"
 
 namespace rayface {
 namespace {
@@ -69,7 +68,7 @@ struct OutputFile::State {
   /// The path as the caller spelt it, for messages.
   fs::path name;
   Descriptor file;
-  /// If set, `file` is a draft of this path.
+  /// If set, `file` is a temporary file of this path.
   std::optional<fs::path> target;
 };
 
@@ -85,7 +84,7 @@ OutputFile::OutputFile(const fs::path& path) : state_(std::make_unique<State>())
     } else {
       // Renaming would replace even a file that its owner has made read-only.
       if (fs::exists(status)) checked(::access(target.c_str(), W_OK));
-      state_->file = open_draft(target);
+      state_->file = open_temporary(target);
       state_->target = target;
     }
   });
@@ -111,7 +110,7 @@ void OutputFile::write(std::string_view bytes) {
 
 void OutputFile::commit() {
   naming_errors(state_->name, [&] {
-    if (state_->target) publish_draft(state_->file, *state_->target);
+    if (state_->target) publish_temporary(state_->file, *state_->target);
     state_->file.close();
   });
 }

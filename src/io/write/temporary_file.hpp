@@ -1,8 +1,11 @@
+// A temporary file here is a regular file without a name, which the system removes when the process
+// ends. Failures throw std::system_error.
 #pragma once
 
 #include <unistd.h>
 
 #include <cerrno>
+#include <filesystem>
 #include <system_error>
 #include <utility>
 
@@ -39,5 +42,12 @@ class Descriptor {
  private:
   int number_ = -1;
 };
+
+/// Opens an empty temporary file on the disk where `target` is to appear.
+[[nodiscard]] Descriptor open_temporary(const std::filesystem::path& target);
+
+/// Gives the temporary file the name `target` in one step. A file of that name passes on its
+/// permissions.
+void publish_temporary(const Descriptor& file, const std::filesystem::path& target);
 
 }  // namespace rayface
