@@ -1,13 +1,8 @@
-// The caller's own rays as a ray source. A *source* offers:
-//
-//   after(n)                      the source without its first n rays
-//   aim(faces, i)                 ray i, as a Shot
-//   meets(faces, shot, crossing)  whether a crossing counts for it
+// The caller's own rays as a RaySource.
 #pragma once
 
-#include "kernels/cast/shot.hpp"
 #include "kernels/geometry/frame.hpp"
-#include "kernels/trace/contact.hpp"
+#include "kernels/trace/ray.hpp"
 #include "rayface/vectors.hpp"
 
 namespace rayface {
@@ -29,6 +24,8 @@ RF_INLINE Vec3d read_row(const Vectors& vectors, std::uint64_t row) {
 RF_INLINE bool is_finite(const Vec3d& v) { return dot(v, splat(0.0)) == 0; }
 
 struct GivenRays {
+  static constexpr bool kLeaveFaces = false;
+
   Vectors origins, directions;
   Frame frame;
   /// 1 / frame.unit, and the caller's limit in the frame.
@@ -50,7 +47,7 @@ struct GivenRays {
     return rest;
   }
 
-  [[nodiscard]] RF_INLINE Shot aim(const Faces& /*faces*/, std::uint64_t i) const {
+  [[nodiscard]] RF_INLINE RayQuery aim(std::uint64_t i) const {
     const Vec3f origin = convert<float>((read_row(origins, i) - frame.centre) * scale);
     const Vec3f step = convert<float>(read_row(directions, i));
     const float size = length(step);
@@ -58,50 +55,46 @@ struct GivenRays {
     if (!(near && size > 0x1p-50F && size < 0x1p50F)) [[unlikely]] {
       return aim_in_double(i);
     }
-    return shot(origin, step * (1 / size), 0, size);
-  }
-
-  /// A face that the ray's origin or a segment's end lies on, to within rounding, is not met.
-  [[nodiscard]] RF_INLINE bool meets(const Faces& /*faces*/, const Shot& shot,
-                                     const Crossing<float>& crossing) const {
-    const float rounding = crossing.depth * kRoundingEpsilons;
-    return crossing.distance > rounding && crossing.distance + 2 * rounding < shot.end &&
-           !(fronts_only && is_back(crossing.side));
+    return query(origin, step * (1 / size), 0, size);
   }
 
   /// In the mesh's unit, from the caller's origin.
-  [[nodiscard]] RF_INLINE float distance(const Shot& shot, float in_frame) const {
-    return static_cast<float>((shot.head_start + in_frame) * frame.unit);
+  [[nodiscard]] RF_INLINE float distance(const RayQuery& query, float in_frame) const {
+    return static_cast<float>((query.head_start + in_frame) * frame.unit);
   }
 
  private:
   /// Float keeps its aim from so many times the mesh's reach.
   static constexpr float kNear = 2;
 
-  [[nodiscard]] RF_INLINE Shot shot(const Vec3f& origin, const Vec3f& direction, double head_start,
-                                    double size) const {
+  [[nodiscard]] RF_INLINE RayQuery query(const Vec3f& origin, const Vec3f& direction,
+                                         double head_start, double size) const {
     const float end = segments ? static_cast<float>(size * scale - head_start) : kInfinity;
     const float limit = min(min(static_cast<float>(max_distance - head_start), end), FLT_MAX);
-    return {{origin, direction, 0, kNoSide}, limit, end, static_cast<float>(head_start)};
+    return {{origin, direction, 0, ordinal(TriangleSide::none)},
+            limit,
+            end,
+            static_cast<float>(head_start),
+            fronts_only};
   }
 
   /// For a direction that float cannot square, and an origin that must first be moved to the mesh.
-  [[nodiscard]] RF_INLINE Shot aim_in_double(std::uint64_t i) const {
+  [[nodiscard]] RF_INLINE RayQuery aim_in_double(std::uint64_t i) const {
     const Vec3d point = read_row(origins, i);
     const Vec3d step = read_row(directions, i);
     const double most = largest(abs(step));
     if (!is_finite(point) || !is_finite(step) || most == 0) {
       atomic_max(*fault, ~(first + i));
-      return Shot::none();
+      return RayQuery::none();
     }
     const Vec3d scaled{step.x / most, step.y / most, step.z / most};
     const Vec3d direction = scaled * (1 / length(scaled));
     const Vec3d far = frame.to_frame(point);
     const double head_start = max(-dot(far, direction) - kNear * frame.reach, 0.0);
     const Vec3d origin = far + direction * head_start;
-    if (!(length(origin) <= 3 * kNear * frame.reach)) return Shot::none();
-    return shot(convert<float>(origin), convert<float>(direction), head_start,
-                most * length(scaled));
+    if (!(length(origin) <= 3 * kNear * frame.reach)) return RayQuery::none();
+    return query(convert<float>(origin), convert<float>(direction), head_start,
+                 most * length(scaled));
   }
 };
 

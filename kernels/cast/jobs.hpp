@@ -1,84 +1,116 @@
-// A *job* is a ray source, `rays`, and what to do with each ray's crossings. It offers:
-//
-//   begin(i, shot)                             the State of ray i, whose `limit` bounds the search
-//   meet(faces, shot, state, notes, crossing)  for each crossing, in any order and perhaps twice
-//   end(scene, i, shot, state, notes)
-//
-// Notes are kept apart from the state, so that the GPU can hold that in registers.
+// Rays that are traced one by one from the root, because their neighbours may run anywhere.
 #pragma once
 
+#include <concepts>
+
 #include "kernels/cast/given_rays.hpp"
-#include "kernels/cast/passages.hpp"
+#include "kernels/emit/ray_batch.hpp"
+#include "kernels/trace/all_hits.hpp"
+#include "kernels/trace/closest_hit.hpp"
 
 namespace rayface {
 
-/// A tie that also knows where the ray meets its winner.
-struct End : Tie {
-  float distance = kInfinity;
+/// Numbered rays: the caller's own, or those of a RayBatch.
+template <class S>
+concept RaySource = requires(const S source, std::uint64_t i) {
+  { S::kLeaveFaces } -> std::convertible_to<bool>;
+  { source.aim(i) } -> std::same_as<RayQuery>;
+  // The source without its first i rays.
+  { source.after(i) } -> std::same_as<S>;
+};
 
-  RF_INLINE void contest(const Faces& faces, Side slot_side, float at) {
-    const Side before = winner;
-    add(faces, slot_side);
-    if (winner != face_side(faces, slot_side)) return;
-    distance = winner == before ? min(at, distance) : at;
+/// A source of `rays`, and what to do with each ray's crossings. A ray's `Scratch` is kept apart
+/// from its `State`, so that the GPU can hold that in registers.
+template <class J>
+concept Job = RaySource<decltype(J::rays)> &&
+    requires(const J job, const SceneView scene, std::uint64_t i, const RayQuery query,
+             typename J::State state, typename J::Scratch scratch, const Crossing<float> next) {
+  { job.begin(i, query) } -> std::same_as<typename J::State>;
+  // It bounds the search, and may fall.
+  { state.limit } -> std::convertible_to<float>;
+  // For each crossing, in any order and perhaps twice.
+  job.meet(scene.faces, query, state, scratch, next);
+  job.end(scene, i, query, state, scratch);
+};
+
+/// Hands a job a crossing that a walk has found, if it counts.
+template <Job J>
+RF_INLINE void offer(const J& job, const Faces& faces, const RayQuery& query,
+                     typename J::State& state, typename J::Scratch& scratch,
+                     const Crossing<float>& next) {
+  if (decltype(J::rays)::kLeaveFaces || is_within_range(query, next)) {
+    job.meet(faces, query, state, scratch, next);
+  }
+}
+
+/// Does a job for one ray.
+template <Method How, class Group, Job J>
+RF_INLINE void cast_ray(const SceneView& scene, const J& job, std::uint64_t i) {
+  const RayQuery query = job.rays.aim(i);
+  typename J::State state = job.begin(i, query);
+  typename J::Scratch scratch;
+  RootStackMemory<float> memory;
+  for_each_crossing<How, Group>(
+      scene, query.ray, state.limit, from_root(scene.tree.root, memory),
+      [&](const Crossing<float>& next) { offer(job, scene.faces, query, state, scratch, next); });
+  job.end(scene, i, query, state, scratch);
+}
+
+/// Calls `store(rays, i, query, Hit)` for each ray.
+template <RaySource Source, class Store>
+struct ClosestHitJob {
+  Source rays;
+  Store store;
+
+  using State = ClosestHit<float>;
+  using Scratch = TieCandidates;
+
+  static RF_INLINE State begin(std::uint64_t /*i*/, const RayQuery& query) {
+    State search{query.limit};
+    search.begin(query.ray);
+    return search;
+  }
+
+  static RF_INLINE void meet(const Faces& /*faces*/, const RayQuery& query, State& search,
+                             Scratch& candidates, const Crossing<float>& next) {
+    search.add(next, Source::kLeaveFaces && is_contact(next.distance, next.depth, query.ray.offset),
+               &candidates);
+  }
+
+  RF_INLINE void end(const SceneView& scene, std::uint64_t i, const RayQuery& query,
+                     const State& search, Scratch& candidates) const {
+    store(rays, i, query,
+          search.finish(scene, 0, query.ray, candidates, [&] { return rays.aim(i); }));
   }
 };
 
-/// Finds the end of a ray that had too many doubts, by a second walk to where it is known to stop.
-RF_COLD End settle_deep_tie(const SceneView& scene, const GivenRays& rays, std::uint64_t i,
-                            float limit) {
-  End end;
-  const auto contest = [&](const Crossing<float>& next) {
-    end.contest(scene.faces, next.side, next.distance);
-  };
-  const Shot shot = rays.aim(scene.faces, i);
-  RootStackMemory<float> memory;
-  if (scene.tree.root.link != kNoLink) {
-    for_each_met<Method::bvh, Alone>(scene, rays, shot, limit, memory, contest);
-  } else {
-    for_each_met<Method::brute, Alone>(scene, rays, shot, limit, memory, contest);
-  }
-  return end;
-}
-
 /// Fills the columns that are not null.
-struct FirstHitJob {
-  GivenRays rays;
+struct StoreColumns {
   std::int32_t* face;
   float* distance;
   std::uint8_t* back;
 
-  using State = Nearest<float>;
-  using Notes = Doubts<float>;
-
-  static RF_INLINE State begin(std::uint64_t /*i*/, const Shot& shot) {
-    return {.limit = shot.limit};
-  }
-
-  static RF_INLINE void meet(const Faces& /*faces*/, const Shot& /*shot*/, State& nearest,
-                             Notes& doubts, const Crossing<float>& next) {
-    weigh(next, false, nearest, doubts);
-  }
-
-  RF_INLINE void end(const SceneView& scene, std::uint64_t i, const Shot& shot,
-                     const State& nearest, const Notes& doubts) const {
-    End end;
-    if (nearest.doubts > kMaxDoubts) [[unlikely]] {
-      end = settle_deep_tie(scene, rays, i, nearest.limit);
-    } else if (nearest.side != kNoSide) {
-      end = {{face_side(scene.faces, nearest.side)}, nearest.distance};
-      for (std::uint32_t k = 0; k < nearest.doubts; ++k) {
-        const Doubt& doubt = doubts[0][k];
-        if (doubt.distance <= nearest.limit) end.contest(scene.faces, doubt.side, doubt.distance);
-      }
-    }
-    if (face != nullptr) face[i] = static_cast<std::int32_t>(end.winner) >> 1;
-    if (distance != nullptr) distance[i] = rays.distance(shot, end.distance);
-    if (back != nullptr) back[i] = end.winner != kNoSide && is_back(end.winner) ? 1 : 0;
+  RF_INLINE void operator()(const GivenRays& rays, std::uint64_t i, const RayQuery& query,
+                            const Hit& hit) const {
+    if (face != nullptr) face[i] = face_or_escaped(hit.side);
+    if (distance != nullptr) distance[i] = rays.distance(query, hit.distance);
+    if (back != nullptr) back[i] = ends_on_back(hit.side) ? 1 : 0;
   }
 };
 
-struct NoNotes {};
+struct StoreSides {
+  Side* sides;
+
+  RF_INLINE void operator()(const EmittedRays& /*rays*/, std::uint64_t i, const RayQuery& /*query*/,
+                            const Hit& hit) const {
+    sides[i] = hit.side;
+  }
+};
+
+using GivenHitsJob = ClosestHitJob<GivenRays, StoreColumns>;
+using EmittedHitsJob = ClosestHitJob<EmittedRays, StoreSides>;
+
+struct NoScratch {};
 
 struct AnyHitJob {
   GivenRays rays;
@@ -88,108 +120,100 @@ struct AnyHitJob {
     float limit;
     bool met;
   };
-  using Notes = NoNotes;
+  using Scratch = NoScratch;
 
-  static RF_INLINE State begin(std::uint64_t /*i*/, const Shot& shot) {
-    return {shot.limit, false};
+  static RF_INLINE State begin(std::uint64_t /*i*/, const RayQuery& query) {
+    return {query.limit, false};
   }
 
-  static RF_INLINE void meet(const Faces& /*faces*/, const Shot& /*shot*/, State& state,
-                             Notes& /*notes*/, const Crossing<float>& /*crossing*/) {
-    state = {Shot::kNowhere, true};
+  static RF_INLINE void meet(const Faces& /*faces*/, const RayQuery& /*query*/, State& state,
+                             Scratch& /*scratch*/, const Crossing<float>& /*crossing*/) {
+    state = {RayQuery::kNowhere, true};
   }
 
-  RF_INLINE void end(const SceneView& /*scene*/, std::uint64_t i, const Shot& /*shot*/,
-                     const State& state, const Notes& /*notes*/) const {
+  RF_INLINE void end(const SceneView& /*scene*/, std::uint64_t i, const RayQuery& /*query*/,
+                     const State& state, const Scratch& /*scratch*/) const {
     blocked[i] = state.met ? 1 : 0;
   }
 };
 
-/// The passages of a batch of rays. Each ray has a shelf for a few. One that needs more reserves
-/// them in a spare store, and fills that in a second pass.
-struct PassageLists {
-  static constexpr std::uint32_t kShelf = 16;
+/// The crossings of a batch of rays. Each ray has an inline buffer for a few. One that needs more
+/// reserves them in an overflow store, and fills that in a second pass.
+struct CrossingLists {
+  static constexpr std::uint32_t kInline = 16;
 
   struct List {
-    /// Past the last shelf, it counts on into the spare store.
+    /// Past the last inline buffer, it counts on into the overflow store.
     std::uint64_t first;
     std::uint32_t size;
   };
 
   std::uint64_t rays;
   List* lists;
-  Passage* shelves;
-  std::uint64_t* spare_size;
+  StoredCrossing* inline_buffers;
+  std::uint64_t* overflow_size;
   /// Null in the first pass.
-  Passage* spare;
+  StoredCrossing* overflow;
 
-  [[nodiscard]] RF_INLINE bool is_shelved(std::uint64_t ray) const {
-    return lists[ray].first < rays * kShelf;
+  [[nodiscard]] RF_INLINE bool is_inline(std::uint64_t ray) const {
+    return lists[ray].first < rays * kInline;
   }
 
-  [[nodiscard]] RF_INLINE Passage* of(std::uint64_t ray) const {
-    return is_shelved(ray) ? shelves + lists[ray].first
-                           : spare + (lists[ray].first - rays * kShelf);
+  [[nodiscard]] RF_INLINE StoredCrossing* of(std::uint64_t ray) const {
+    return is_inline(ray) ? inline_buffers + lists[ray].first
+                          : overflow + (lists[ray].first - rays * kInline);
   }
 };
 
-template <class Source>
+template <RaySource Source>
 struct AllHitsJob {
   Source rays;
-  PassageLists into;
+  CrossingLists into;
 
   struct State {
     float limit;
     /// Null if the first pass has done the ray.
-    Passage* passages;
-    std::uint32_t room, found;
+    StoredCrossing* crossings;
+    std::uint32_t capacity, found;
   };
-  using Notes = NoNotes;
+  using Scratch = NoScratch;
 
-  [[nodiscard]] RF_INLINE State begin(std::uint64_t i, const Shot& shot) const {
-    if (into.spare == nullptr) {
-      into.lists[i] = {i * PassageLists::kShelf, PassageLists::kShelf};
-    } else if (into.is_shelved(i)) {
-      return {Shot::kNowhere, nullptr, 0, 0};
+  [[nodiscard]] RF_INLINE State begin(std::uint64_t i, const RayQuery& query) const {
+    if (into.overflow == nullptr) {
+      into.lists[i] = {i * CrossingLists::kInline, CrossingLists::kInline};
+    } else if (into.is_inline(i)) {
+      return {RayQuery::kNowhere, nullptr, 0, 0};
     }
-    return {shot.limit, into.of(i), into.lists[i].size, 0};
+    return {query.limit, into.of(i), into.lists[i].size, 0};
   }
 
-  RF_INLINE void meet(const Faces& faces, const Shot& shot, State& state, Notes& /*notes*/,
-                      const Crossing<float>& met) const {
-    for_each_layer(faces, met, [&](const Crossing<float>& next) {
-      if (next.side != met.side && !rays.meets(faces, shot, next)) return;
-      if (state.found < state.room) {
-        state.passages[state.found] = {next.distance, next.distance + next.depth, next.side};
+  static RF_INLINE void meet(const Faces& faces, const RayQuery& query, State& state,
+                             Scratch& /*scratch*/, const Crossing<float>& next) {
+    const Ray<float>& ray = query.ray;
+    const bool contact = Source::kLeaveFaces && is_contact(next.distance, next.depth, ray.offset);
+    for_each_layer(faces, next.side_of_ray(), [&](TriangleSide side) {
+      if (contact &&
+          !contact_blocks(faces, ray.source_of_ray(), side, next.distance / ray.offset - 1)) {
+        return;
+      }
+      if (state.found < state.capacity) {
+        state.crossings[state.found] = {next.distance, next.distance + next.depth, side};
       }
       ++state.found;
     });
   }
 
-  RF_INLINE void end(const SceneView& scene, std::uint64_t i, const Shot& shot, const State& state,
-                     const Notes& /*notes*/) const {
-    if (state.passages == nullptr) return;
-    if (state.found <= state.room) {
-      into.lists[i].size = count_each_once(scene.faces, shot.ray, state.passages, state.found);
+  RF_INLINE void end(const SceneView& scene, std::uint64_t i, const RayQuery& query,
+                     const State& state, const Scratch& /*scratch*/) const {
+    if (state.crossings == nullptr) return;
+    if (state.found <= state.capacity) {
+      into.lists[i].size = count_each_once(scene.faces, query.ray, state.crossings, state.found);
     } else {
       const std::uint64_t place =
-          AtomicRef<std::uint64_t>(*into.spare_size).fetch_add(state.found, kRelaxed);
-      into.lists[i] = {into.rays * PassageLists::kShelf + place, state.found};
+          AtomicRef<std::uint64_t>(*into.overflow_size).fetch_add(state.found, kRelaxed);
+      into.lists[i] = {into.rays * CrossingLists::kInline + place, state.found};
     }
   }
 };
-
-/// Does a job for one ray.
-template <Method How, class Group, class Job>
-RF_INLINE void cast_ray(const SceneView& scene, const Job& job, std::uint64_t i) {
-  const Shot shot = job.rays.aim(scene.faces, i);
-  typename Job::State state = job.begin(i, shot);
-  typename Job::Notes notes;
-  RootStackMemory<float> memory;
-  for_each_met<How, Group>(
-      scene, job.rays, shot, state.limit, memory,
-      [&](const Crossing<float>& next) { job.meet(scene.faces, shot, state, notes, next); });
-  job.end(scene, i, shot, state, notes);
-}
 
 }  // namespace rayface

@@ -1,4 +1,4 @@
-// How a warp starts its walk: its threads share out the test of an outlook against their beam.
+// How a warp starts its walk: its threads share out the test of the entry nodes against their beam.
 #pragma once
 
 #include "kernels/cuda/warp.cuh"
@@ -8,39 +8,39 @@
 namespace rayface {
 
 /// A subtree that the beam enters: the distance at which it does, rounded down, with the subtree's
-/// number in the low bits. Tickets are ordered like their distances, and none is 0.
-struct Ticket {
+/// number in the low bits. Keys are ordered like their distances, and none is 0.
+struct EntryKey {
   static constexpr unsigned kNumberBits = 0xff;
   unsigned bits;
 
-  static __device__ Ticket make(float distance, unsigned number) {
+  static __device__ EntryKey make(float distance, unsigned number) {
     return {(__float_as_uint(distance + FLT_MIN) & ~kNumberBits) | number};
   }
   [[nodiscard]] __device__ unsigned number() const { return bits & kNumberBits; }
   [[nodiscard]] __device__ float distance() const { return __uint_as_float(bits & ~kNumberBits); }
 };
 
-struct alignas(16) WarpTickets {
+struct alignas(16) WarpKeys {
   union {
     /// Padded with zeros to a multiple of four.
-    Array<Ticket, kMaxStarts + 4> found;
+    Array<EntryKey, kMaxEntryNodes + 4> found;
     /// Once those are sorted: where the first 32 lead.
     Array<Pending<float>, kWarpSize> listed;
   };
   /// The farthest first.
-  Array<Ticket, kMaxStarts> sorted;
+  Array<EntryKey, kMaxEntryNodes> sorted;
 };
 
-/// An outlook with its branches at hand, in the shared memory of a block.
-struct StagedOutlook {
-  Array<Branch, kMaxStarts> starts;
-  Array<WarpTickets, kRaysPerBlock / kWarpSize> tickets;
+/// Entry nodes with their branches at hand, in the shared memory of a block.
+struct StagedEntryNodes {
+  Array<Branch, kMaxEntryNodes> starts;
+  Array<WarpKeys, kRaysPerBlock / kWarpSize> keys;
 
   /// All threads of the block must call this.
-  __device__ void load(const Tree& tree, const Outlook& outlook) {
+  __device__ void load(const Tree& tree, const EntryNodes& entry) {
 #pragma unroll 1
-    for (unsigned i = threadIdx.y; i < outlook.count; i += blockDim.y) {
-      starts[i] = tree.branch(outlook.starts[i]);
+    for (unsigned i = threadIdx.y; i < entry.count; i += blockDim.y) {
+      starts[i] = tree.branch(entry.branches[i]);
     }
     __syncthreads();
   }
@@ -56,10 +56,10 @@ __device__ inline T& pinned(T& shared) {
 }
 
 /// Shares out the subtrees among the threads, which test them against the beam, and sorts the
-/// tickets of those that it enters. Returns their number.
-__device__ inline unsigned issue_tickets(const Array<Branch, kMaxStarts>& starts,
-                                         unsigned start_count, const Beam& beam,
-                                         WarpTickets& tickets) {
+/// keys of those that it enters. Returns their number.
+__device__ inline unsigned sort_entry_nodes(const Array<Branch, kMaxEntryNodes>& starts,
+                                            unsigned start_count, const Beam& beam,
+                                            WarpKeys& keys) {
   unsigned count = 0;
 #pragma unroll 1
   for (unsigned first = 0; first < start_count; first += kWarpSize) {
@@ -69,31 +69,31 @@ __device__ inline unsigned issue_tickets(const Array<Branch, kMaxStarts>& starts
     const bool enters = number < start_count && distance >= 0;
     const unsigned all = ballot(enters);
     const unsigned place = count + __popc(all & ~(kWholeWarp << lane_index()));
-    if (enters) tickets.found[place] = Ticket::make(distance, number);
+    if (enters) keys.found[place] = EntryKey::make(distance, number);
     count += __popc(all);
   }
-  if (lane_index() < 4) tickets.found[count + lane_index()] = {0};
+  if (lane_index() < 4) keys.found[count + lane_index()] = {0};
   __syncwarp();
 
 #pragma unroll 1
   for (unsigned i = lane_index(); i < count; i += kWarpSize) {
-    const Ticket own = tickets.found[i];
+    const EntryKey own = keys.found[i];
     const auto is_farther = [&](unsigned other) { return (own.bits - other) >> 31; };
     unsigned rank = 0;
 #pragma unroll 1
     for (unsigned first = 0; first < count; first += 4) {
-      const uint4 four = reinterpret_cast<const uint4&>(tickets.found[first]);
+      const uint4 four = reinterpret_cast<const uint4&>(keys.found[first]);
       rank += is_farther(four.x) + is_farther(four.y) + is_farther(four.z) + is_farther(four.w);
     }
-    tickets.sorted[rank] = own;
+    keys.sorted[rank] = own;
   }
   __syncwarp();
   return count;
 }
 
-/// A warp's first 32 tickets, and a bit for each subtree of them that this thread's ray enters. It
+/// A warp's first 32 keys, and a bit for each subtree of them that this thread's ray enters. It
 /// spares each thread a deep stack, whose traffic would swamp the caches.
-struct TicketedStarts {
+struct SortedEntryNodes {
   const Array<Pending<float>, kWarpSize>& listed;
   unsigned entered;
 
@@ -106,19 +106,19 @@ struct TicketedStarts {
   }
 };
 
-__device__ inline Stack<float, TicketedStarts> start_beam(const Beam& beam, StagedOutlook& staged,
-                                                          unsigned start_count,
-                                                          const BoxRay<float>& box_ray,
-                                                          StackMemory<float>& stack_memory) {
+__device__ inline Stack<float, SortedEntryNodes> start_beam(const Beam& beam,
+                                                            StagedEntryNodes& staged,
+                                                            unsigned start_count,
+                                                            const BoxRay<float>& box_ray,
+                                                            StackMemory<float>& stack_memory) {
   const auto& starts = pinned(staged.starts);
-  WarpTickets& tickets = pinned(staged.tickets[threadIdx.y / kWarpSize]);
-  const unsigned count = issue_tickets(starts, start_count, beam, tickets);
-  const auto start = [&](unsigned rank) -> Branch { return starts[tickets.sorted[rank].number()]; };
+  WarpKeys& keys = pinned(staged.keys[threadIdx.y / kWarpSize]);
+  const unsigned count = sort_entry_nodes(starts, start_count, beam, keys);
+  const auto start = [&](unsigned rank) -> Branch { return starts[keys.sorted[rank].number()]; };
 
   const unsigned listed = min(count, kWarpSize);
   if (lane_index() < listed) {
-    tickets.listed[lane_index()] = {tickets.sorted[lane_index()].distance(),
-                                    start(lane_index()).link};
+    keys.listed[lane_index()] = {keys.sorted[lane_index()].distance(), start(lane_index()).link};
   }
   __syncwarp();
   unsigned entered = 0;
@@ -127,7 +127,7 @@ __device__ inline Stack<float, TicketedStarts> start_beam(const Beam& beam, Stag
     entered = 2 * entered + (test_box(box_ray, start(rank), FLT_MAX).hit ? 1 : 0);
   }
 
-  Stack<float, TicketedStarts> stack(stack_memory, {tickets.listed, entered});
+  Stack<float, SortedEntryNodes> stack(stack_memory, {keys.listed, entered});
 #pragma unroll 1
   for (unsigned rank = listed; rank < count; ++rank) stack.offer(start(rank), box_ray);
   return stack;

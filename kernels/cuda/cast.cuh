@@ -7,10 +7,10 @@
 
 namespace rayface {
 
-template <Method How, class Job>
+template <Method How, Job J>
 __global__ void __launch_bounds__(kRaysPerBlock, 8)
     cast_kernel(const Window<1> window, const __grid_constant__ SceneView scene,
-                const __grid_constant__ Job job) {
+                const __grid_constant__ J job) {
   const Index<1> item = window.item();
   if (window.contains(item)) cast_ray<How, Warp>(scene, job, item[0]);
 }

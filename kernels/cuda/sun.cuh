@@ -19,8 +19,8 @@ __global__ void __launch_bounds__(kRaysPerBlock, 8)
     sun_kernel(const Window<3> window, const __grid_constant__ SunBatch batch,
                const SunTally tally) {
   const Index<3> item = window.item();
-  const Side emitter = batch.emitter(item[0]);
-  if (emitter == kNoSide) return;
+  const Emitter emitter = batch.emitter(item[0]);
+  if (emitter == Emitter::none) return;
   // Threads past the last sun or ray stay for as long as their warp has work, since they vote.
   const Sun& sun = batch.suns[min<std::uint64_t>(item[2], batch.sun_count - 1)];
   const SunRay<float> to_sun(depart_for_sun<float>(batch, emitter, sun.group, item[1]), sun);
@@ -31,8 +31,8 @@ __global__ void __launch_bounds__(kRaysPerBlock, 8)
   const Ray<float>& ray = to_sun.ray;
   StackMemory<float> memory;
   const auto start = from_root(batch.scene.tree.root, memory);
-  bool lit = find_shadow<How, Warp>(batch.scene, ray, traced && !ray.astray, start).lit != 0;
-  if (traced && ray.astray) lit = astray_ray_is_lit<How>(batch, emitter, sun, item[1], memory);
+  bool lit = find_shadow<How, Warp>(batch.scene, ray, traced && !ray.degenerate, start).lit != 0;
+  if (traced && ray.degenerate) lit = degenerate_ray_is_lit(batch, emitter, sun, item[1]);
 
   if (lit) {
     sums.add_lit(sun, to_sun.cosine);

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kernels/geometry/faces.hpp"
+#include "kernels/geometry/side.hpp"
 #include "kernels/math/hash.hpp"
 
 namespace rayface {
@@ -23,11 +23,11 @@ struct Samples {
   std::uint64_t seed;
 
   /// The XOR shift makes each sample uniform, and keeps the table's strata and its order.
-  [[nodiscard]] RF_INLINE Sample at(Side emitter, std::uint64_t ray) const {
+  [[nodiscard]] RF_INLINE Sample at(Emitter emitter, std::uint64_t ray) const {
     const std::uint64_t tile = ray / kSamplesPerTile;
     const bool after_full_tile = tile > 0 && tile == rays / kSamplesPerTile;
     const Sample point = table[ray % kSamplesPerTile + (after_full_tile ? kSamplesPerTile : 0)];
-    const std::uint64_t direction = hash(seed, tile << 30 | emitter);
+    const std::uint64_t direction = hash(seed, tile << 30 | ordinal(emitter));
     const std::uint64_t origin = hash(direction, 0);
     return {point.direction_u ^ static_cast<std::uint32_t>(direction),
             point.direction_v ^ static_cast<std::uint32_t>(direction >> 32),

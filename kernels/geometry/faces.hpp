@@ -1,8 +1,9 @@
-// The prepared faces: plain pointers into structure-of-arrays buffers, the same on host and GPU.
+// What blocks rays: plain pointers into structure-of-arrays buffers, the same on host and GPU.
 #pragma once
 
 #include <cstdint>
 
+#include "kernels/geometry/side.hpp"
 #include "kernels/geometry/triangle.hpp"
 
 namespace rayface {
@@ -11,7 +12,7 @@ namespace rayface {
 struct alignas(16) Row : Array<float, 4> {};
 
 /// Two triangles that share an edge: corners (0, 1, 2) and (2, 1, 3). A lone triangle repeats
-/// corner 2, which leaves the second without area. Triangle k of pair p has the *slot* 2p + k.
+/// corner 2, which leaves the second without area. Those of pair p are numbered 2p and 2p + 1.
 struct alignas(64) TrianglePair {
   Array<Row, 3> rows;
   /// Each triangle's epsilon times twice its area, from which a crossing's depth follows.
@@ -29,12 +30,12 @@ struct alignas(64) TrianglePair {
   [[nodiscard]] RF_INLINE bool is_lone() const { return corner(3) == corner(2); }
 };
 
-/// The slot of a triangle that is left out because its face has no area.
-inline constexpr std::uint32_t kNoSlot = ~0U;
+/// The number of a triangle that is left out because its face has no area.
+inline constexpr std::uint32_t kNoTriangle = ~0U;
 
 /// Many equal triangles on one spot, as a range of `Faces::layers`. A search finds the top and the
 /// bottom layer, and perhaps no other.
-struct Pile {
+struct Coincident {
   std::uint32_t first, end;
 
   [[nodiscard]] RF_INLINE bool is_empty() const { return first == end; }
@@ -42,38 +43,41 @@ struct Pile {
 
 struct Faces {
   std::uint32_t count;
-  /// The pairs that rays search. Those that are buried in piles come after them.
+  /// The pairs that rays search. Those between coincident triangles come after them.
   std::uint32_t pair_count;
-
-  // For each face.
-  const std::uint32_t* first_triangle;  ///< With one more entry, for the end.
-  const float* area;                    ///< 0 for a face that neither shoots nor blocks.
-  const float* whole_area;              ///< For a patch that of its parent, and otherwise `area`.
-
-  // For each triangle, in the order of their faces.
-  const std::uint32_t* slot;
-  const std::uint32_t* area_before;  ///< The share of the face in earlier triangles, times 2^32.
-
   const TrianglePair* pairs;
-  /// For each slot, the unit normal. It comes from the double-precision corners, since rounding
+
+  /// For each face, its area or that of the face from which it was cut.
+  const float* whole_area;
+
+  /// For each triangle, the unit normal. It comes from the double-precision corners, since rounding
   /// to float can turn a sliver any way.
   const Vec3f* normal;
-
-  /// For each slot, the pile that it lies in, or an empty one. Null if the scene has none.
-  const Pile* piles;
-  /// The slots of each pile, from the top down.
+  /// For each triangle, those that coincide with it, if they are many. Null if the scene has none.
+  const Coincident* coincident;
+  /// Each set of coincident triangles, from the top down.
   const std::uint32_t* layers;
 
   /// Rays leave a side only where rays can end on it, as view factors need. Those from the back of
   /// a sheet that is modelled twice then end on its other back.
   bool reciprocal = false;
 
-  [[nodiscard]] RF_INLINE Triangle<float> triangle(std::uint32_t at) const {
-    return pairs[at / 2].triangle(at % 2);
+  [[nodiscard]] RF_INLINE Triangle<float> triangle(std::uint32_t index) const {
+    return pairs[index / 2].triangle(index % 2);
   }
 
-  [[nodiscard]] RF_INLINE std::uint32_t face_of(std::uint32_t at) const {
-    return pairs[at / 2].face[at % 2];
+  [[nodiscard]] RF_INLINE std::uint32_t face_of(std::uint32_t triangle) const {
+    return pairs[triangle / 2].face[triangle % 2];
+  }
+
+  /// The same side of the triangle's face.
+  [[nodiscard]] RF_INLINE Side face_side(TriangleSide side) const {
+    return side_of<Side>(face_of(index_of(side)), is_back(side));
+  }
+
+  /// The unit normal that points out of a side.
+  [[nodiscard]] RF_INLINE Vec3f normal_of(TriangleSide side) const {
+    return normal[index_of(side)] * (is_back(side) ? -1.0F : 1.0F);
   }
 
   /// Whether face `a` lies on top of face `b` where the two are coplanar and face the same way.
@@ -81,13 +85,5 @@ struct Faces {
     return whole_area[a] != whole_area[b] ? whole_area[a] < whole_area[b] : a < b;
   }
 };
-
-/// One side of a face or of a slot: twice its number, plus 1 for the back.
-using Side = std::uint32_t;
-
-/// Where a ray ended that met nothing.
-inline constexpr Side kNoSide = ~0U;
-
-RF_INLINE bool is_back(Side side) { return side % 2 != 0; }
 
 }  // namespace rayface

@@ -14,6 +14,24 @@ RF_INLINE Real epsilon_at(Real reach) {
   return max(reach, Real(1)) * kEpsilon;
 }
 
+/// A place in a triangle: the weights of its second and third corner.
+template <class T>
+struct Barycentric {
+  T b, c;
+};
+
+/// A triangle within another.
+template <class T>
+struct Subtriangle {
+  Barycentric<T> a, b, c;
+
+  /// A place in this triangle, as one in the other.
+  [[nodiscard]] RF_INLINE Barycentric<T> at(const Barycentric<T>& place) const {
+    return {fma(b.b - a.b, place.b, fma(c.b - a.b, place.c, a.b)),
+            fma(b.c - a.c, place.b, fma(c.c - a.c, place.c, a.c))};
+  }
+};
+
 /// Seen from its front, the corners run anticlockwise.
 template <class T>
 struct Triangle {
@@ -21,6 +39,10 @@ struct Triangle {
 
   /// Points out of the front; its length is twice the area.
   [[nodiscard]] RF_INLINE Vec3<T> area_vector() const { return cross(b - a, c - a); }
+
+  [[nodiscard]] RF_INLINE Vec3<T> at(const Barycentric<T>& place) const {
+    return a + advance((b - a) * place.b, c - a, place.c);
+  }
 
   /// The largest coordinate, by magnitude.
   [[nodiscard]] RF_INLINE T reach() const { return largest(upper(upper(abs(a), abs(b)), abs(c))); }

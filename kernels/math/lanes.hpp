@@ -38,6 +38,7 @@ template <class Real>
 inline constexpr int kLanes = LaneTypes<Real>::kCount;
 
 RF_INLINE float fma(float a, float b, float c) { return fmaf(a, b, c); }
+RF_INLINE double fma(double a, double b, double c) { return ::fma(a, b, c); }
 RF_INLINE float abs(float a) { return fabsf(a); }
 RF_INLINE double abs(double a) { return fabs(a); }
 RF_INLINE float sqrt(float a) { return sqrtf(a); }

@@ -43,6 +43,12 @@ RF_INLINE Vec3<T> splat(T value) {
   return {value, value, value};
 }
 
+/// One ray's vector.
+template <class Real>
+RF_INLINE Vec3f lane(const Vec3<Real>& packet, int index) {
+  return {lane(packet.x, index), lane(packet.y, index), lane(packet.z, index)};
+}
+
 template <class T>
 RF_INLINE T dot(const Vec3<T>& a, const Vec3<T>& b) {
   return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -27,14 +27,18 @@ struct SunBatch : RayBatch {
 /// Where the ray numbered `first` leaves for a group of suns, or a packet from it on. Each group
 /// has points of its own, so that their errors average out.
 template <class Real>
-RF_INLINE Departure<Real> depart_for_sun(const RayBatch& batch, Side emitter, std::uint32_t group,
-                                         std::uint64_t first) {
+RF_INLINE SurfacePoint<Real> depart_for_sun(const RayBatch& batch, Emitter emitter,
+                                            std::uint32_t group, std::uint64_t first) {
   const Samples samples{batch.samples.table, batch.rays, batch.samples.seed + group};
-  return gather<Departure, Real>([&](int index) {
-    // The table's best pair of numbers, by which it is also ordered, places the origin.
-    const Sample point = samples.at(emitter, min(first + index, batch.rays - 1));
-    return depart(batch.scene.faces, emitter, {0, 0, point.direction_u, point.direction_v});
-  });
+  return depart<Real>(batch.scene.faces, batch.emitters, emitter,
+                      [&](int index) {
+                        // The table's best pair of numbers, by which it is also ordered, places the
+                        // origin.
+                        const Sample point =
+                            samples.at(emitter, min(first + index, batch.rays - 1));
+                        return Sample{0, 0, point.direction_u, point.direction_v};
+                      })
+      .from;
 }
 
 /// A ray to the sun, which is of use only if it `faces_sun`.
@@ -43,9 +47,9 @@ struct SunRay {
   Real cosine;
   Ray<Real> ray;
 
-  RF_INLINE SunRay(const Departure<Real>& from, const Sun& sun)
+  RF_INLINE SunRay(const SurfacePoint<Real>& from, const Sun& sun)
       : cosine(min(dot(convert<Real>(sun.toward), from.normal), Real(1))),
-        ray(make_ray(from, convert<Real>(sun.toward), max(cosine, Real(kMinCosine)))) {}
+        ray(spawn_ray(from, convert<Real>(sun.toward), max(cosine, Real(kMinCosine)))) {}
 
   [[nodiscard]] RF_INLINE Mask<Real> faces_sun() const { return cosine >= kMinCosine; }
 };

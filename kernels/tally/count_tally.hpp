@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/geometry/faces.hpp"
+#include "kernels/geometry/side.hpp"
 
 namespace rayface {
 
@@ -15,22 +15,19 @@ struct CountTally {
   std::int32_t* table;
   std::uint64_t table_width;
 
-  [[nodiscard]] RF_INLINE std::uint32_t row(Side side) const { return two_sided ? side : side / 2; }
-
   RF_INLINE void add_received(Side hit, std::uint64_t rays) const {
-    if (hit != kNoSide) atomic_add((is_back(hit) ? received_back : received_front)[row(hit)], rays);
+    if (hit == Side::none) return;
+    atomic_add((is_back(hit) ? received_back : received_front)[row_of(hit, two_sided)], rays);
   }
 
-  RF_INLINE void add_sent(Side emitter, std::uint64_t to_backs, std::uint64_t to_nothing) const {
-    if (to_backs > 0) atomic_add(hit_back[row(emitter)], to_backs);
-    if (to_nothing > 0) atomic_add(escaped[row(emitter)], to_nothing);
+  RF_INLINE void add_sent(Emitter emitter, std::uint64_t to_backs, std::uint64_t to_nothing) const {
+    if (to_backs > 0) atomic_add(hit_back[row_of(emitter, two_sided)], to_backs);
+    if (to_nothing > 0) atomic_add(escaped[row_of(emitter, two_sided)], to_nothing);
   }
 
   RF_INLINE void record(std::uint64_t x, std::uint64_t y, Side hit) const {
-    if (table != nullptr) table[x * table_width + y] = static_cast<std::int32_t>(hit) >> 1;
+    if (table != nullptr) table[x * table_width + y] = face_or_escaped(hit);
   }
 };
-
-RF_INLINE bool ends_on_back(Side hit) { return hit != kNoSide && is_back(hit); }
 
 }  // namespace rayface

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/geometry/faces.hpp"
+#include "kernels/geometry/side.hpp"
 
 namespace rayface {
 
@@ -35,10 +35,10 @@ struct FactorTally {
   static constexpr std::uint32_t kInterleaved = kReplicates;
 
   [[nodiscard]] RF_INLINE std::uint32_t column(Side hit) const {
-    if (hit == kNoSide) return sink_column(surfaces, Sink::escaped);
-    if (column_of_side != nullptr) return column_of_side[hit];
-    if (two_sided) return hit;
-    return is_back(hit) ? sink_column(surfaces, Sink::back) : hit / 2;
+    if (hit == Side::none) return sink_column(surfaces, Sink::escaped);
+    if (column_of_side != nullptr) return column_of_side[ordinal(hit)];
+    if (two_sided) return ordinal(hit);
+    return is_back(hit) ? sink_column(surfaces, Sink::back) : index_of(hit);
   }
 
   [[nodiscard]] RF_INLINE bool is_stray(Side hit, std::uint32_t in_column) const {
@@ -46,7 +46,7 @@ struct FactorTally {
   }
 
   RF_INLINE void add_strays(Side hit, std::uint64_t rays) const {
-    atomic_add(received_back[hit / 2], rays);
+    atomic_add(received_back[index_of(hit)], rays);
   }
 
   RF_INLINE void add_to_cell(std::uint64_t x, std::uint32_t in_column, std::uint64_t rays) const {

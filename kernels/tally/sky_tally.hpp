@@ -1,6 +1,5 @@
 #pragma once
 
-#include "kernels/emit/emit.hpp"
 #include "kernels/sun/tregenza.hpp"
 
 namespace rayface {
@@ -12,9 +11,6 @@ struct SkyTally {
   Vec3f up;
   /// Null for the whole sky.
   const TregenzaSky* sky;
-  /// The ray batch's own. Making an escaped ray anew is cheaper than keeping all rays.
-  Faces faces;
-  Samples samples;
 
   static constexpr std::uint32_t kGround = 0;
   static constexpr std::uint32_t kMaxBins = 1 + TregenzaSky::kPatches;

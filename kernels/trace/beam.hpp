@@ -44,7 +44,7 @@ class Beam {
   /// `greatest(x)` gives the greatest of a positive `x` over all the rays.
   template <class Real, class Greatest>
   static RF_INLINE Beam around(const Ray<Real>& rays, const Box& origins, Greatest greatest) {
-    const Box starts = origins.widened(greatest(rays.lead));
+    const Box starts = origins.widened(greatest(rays.offset));
     // The margin covers the rounding here, and is no multiple of it, so that no speed is 0.
     const auto top = [&](Real speed) { return greatest(speed + 2.0F) - 2 + 0x1.08p-20F; };
     const Vec3<Real>& d = rays.direction;

@@ -11,9 +11,8 @@ struct Facet {
   Triangle<float> triangle;
   Vec3f normal;
 
-  RF_INLINE Facet(const Faces& faces, Side side)
-      : triangle(faces.triangle(side / 2)),
-        normal(faces.normal[side / 2] * (is_back(side) ? -1.0F : 1.0F)) {}
+  RF_INLINE Facet(const Faces& faces, TriangleSide side)
+      : triangle(faces.triangle(index_of(side))), normal(faces.normal_of(side)) {}
 
   [[nodiscard]] RF_INLINE Vec3f heights_of(const Facet& other) const {
     return other.triangle.heights(triangle.a, normal);
@@ -43,10 +42,6 @@ inline constexpr float kRoundingEpsilons = 0.125F;
 /// twice. Any farther apart, they may be a sharp corner, which must hold its rays.
 inline constexpr float kSkewEpsilons = 32;
 
-/// Whether code heeds `Faces::piles` and `Faces::reciprocal`. That costs the GPU's tracing kernel a
-/// few percent, even where they are not set.
-enum class Rarities { minded, ignored };
-
 enum class Contact {
   none,    ///< The other triangle is flat beside the source, behind it, or back to back with it.
   covers,  ///< It is a coplanar layer that the source's rays have yet to pass.
@@ -54,18 +49,18 @@ enum class Contact {
   skew,    ///< It is back to back with the source in places. Only if `Faces::reciprocal`.
 };
 
-/// How the triangle in `slot` bears on the rays that leave `source`, a side of another slot.
-template <Rarities Care = Rarities::minded>
-RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_t slot) {
+/// How another triangle bears on the rays that leave `source`.
+RF_INLINE Contact classify_contact(const Faces& faces, TriangleSide source,
+                                   std::uint32_t triangle) {
   const Facet from(faces, source);
-  const Facet other(faces, 2 * slot + source % 2);
-  const bool reciprocal = Care == Rarities::minded && faces.reciprocal;
+  const Facet other(faces, side_of<TriangleSide>(triangle, is_back(source)));
+  const bool reciprocal = faces.reciprocal;
   const float alignment = dot(from.normal, other.normal);
   if (abs(alignment) > 0.99F && (from.holds_in_plane(other) || other.holds_in_plane(from))) {
     if (alignment < 0 && !(reciprocal && is_back(source))) return Contact::none;
     if (!from.shuts_out(other) && !other.shuts_out(from)) {
-      const std::uint32_t own = faces.face_of(source / 2);
-      const std::uint32_t layer = faces.face_of(slot);
+      const std::uint32_t own = faces.face_of(index_of(source));
+      const std::uint32_t layer = faces.face_of(triangle);
       const bool ahead = is_back(source) ? faces.lies_on(own, layer) : faces.lies_on(layer, own);
       return ahead || (reciprocal && alignment < 0) ? Contact::covers : Contact::none;
     }
@@ -77,11 +72,17 @@ RF_INLINE Contact classify_contact(const Faces& faces, Side source, std::uint32_
   return rises ? Contact::rises : Contact::none;
 }
 
+/// Whether a crossing is so near the ray's origin that `contact_blocks` must decide on it.
+template <class Real>
+RF_INLINE Mask<Real> is_contact(Real distance, Real depth, Real offset) {
+  return distance <= fma(offset, Real(3), depth + depth);
+}
+
 /// Whether a ray from `source` ends on the side `met`, which it crosses `epsilons` above its
 /// origin.
-template <Rarities Care = Rarities::minded>
-RF_INLINE bool contact_blocks(const Faces& faces, Side source, Side met, float epsilons) {
-  const Contact contact = classify_contact<Care>(faces, source, met / 2);
+RF_INLINE bool contact_blocks(const Faces& faces, TriangleSide source, TriangleSide met,
+                              float epsilons) {
+  const Contact contact = classify_contact(faces, source, index_of(met));
   // Within an epsilon, a ray that comes the other way would end on the front of the two.
   if (contact == Contact::skew) return is_back(source) || epsilons > 1;
   if (contact != Contact::rises) return contact == Contact::covers;

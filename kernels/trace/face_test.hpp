@@ -41,6 +41,10 @@ struct FaceRay {
     const Vec3<Real> p = cycled_point - origin;
     return {fma(-slope_x, p.z, p.x), fma(-slope_y, p.z, p.y), p.z};
   }
+
+  [[nodiscard]] RF_INLINE Triangle<Real> project(const Triangle<Real>& t) const {
+    return {shear(cycle(t.a, axis)), shear(cycle(t.b, axis)), shear(cycle(t.c, axis))};
+  }
 };
 
 /// Twice the signed area that the ray spans with the edge from a to b. Kahan's product difference
@@ -57,14 +61,18 @@ RF_INLINE Mask<Real> encloses(const Vec3<Real>& weights) {
   return (smallest(weights) < 0.0F) != (largest(weights) > 0.0F);
 }
 
+/// The edge weight opposite each corner of a triangle.
+template <class Real>
+RF_INLINE Vec3<Real> edge_weights(const FaceRay<Real>& ray, const Triangle<Real>& triangle) {
+  const Triangle<Real> t = ray.project(triangle);
+  return {edge_weight(t.b, t.c), edge_weight(t.c, t.a), edge_weight(t.a, t.b)};
+}
+
 /// Whether the ray's line passes through a triangle and comes out of its front, or its `back`.
 template <class Real>
 RF_INLINE Mask<Real> emerges(const FaceRay<Real>& ray, const Triangle<Real>& triangle,
                              Mask<Real> back) {
-  const Vec3<Real> a = ray.shear(cycle(triangle.a, ray.axis));
-  const Vec3<Real> b = ray.shear(cycle(triangle.b, ray.axis));
-  const Vec3<Real> c = ray.shear(cycle(triangle.c, ray.axis));
-  const Vec3<Real> w{edge_weight(b, c), edge_weight(c, a), edge_weight(a, b)};
+  const Vec3<Real> w = edge_weights(ray, triangle);
   return encloses(w) && ((w.x + w.y + w.z) * ray.inverse_z > 0.0F) != back;
 }
 
@@ -94,12 +102,24 @@ template <class Real>
 struct Crossing {
   /// The rays that have a crossing.
   Mask<Real> found;
-  /// The side of the slot that the ray meets.
+  /// The ordinal of the TriangleSide that the ray meets.
   Word<Real> side;
   /// From the ray's origin; negative behind it.
   Real distance;
   /// How much farther the ray goes to get an epsilon beyond the triangle's plane.
   Real depth;
+
+  [[nodiscard]] RF_INLINE TriangleSide side_of_ray(int i = 0) const {
+    return TriangleSide{lane(side, i)};
+  }
+};
+
+/// A crossing of one ray, kept for later.
+struct StoredCrossing {
+  float distance;
+  /// Crossings up to here are a tie with this one.
+  float stop;
+  TriangleSide side;
 };
 
 /// Calls `visit(Crossing)` for each triangle of a pair that the ray's line passes through.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cfloat>
 #include <cstdint>
 
 #include "kernels/geometry/faces.hpp"
@@ -13,13 +14,46 @@ struct Ray {
   Vec3<Real> direction;
   /// How far behind its origin the ray starts: an epsilon below the surface that it leaves, so that
   /// no rounding hides what touches that surface. Distances count from the start.
-  Real lead;
-  /// The side of the slot that the ray leaves, or kNoSide for a ray of the caller's own.
+  Real offset;
+  /// The ordinal of the TriangleSide that the ray leaves, which is none for the caller's own.
   Word<Real> source;
   /// The source is too thin for float to put the origin inside it.
-  Mask<Real> astray{false};
+  Mask<Real> degenerate{false};
 
-  [[nodiscard]] RF_INLINE Vec3<Real> start() const { return advance(origin, direction, -lead); }
+  [[nodiscard]] RF_INLINE Vec3<Real> start() const { return advance(origin, direction, -offset); }
+
+  [[nodiscard]] RF_INLINE TriangleSide source_of_ray(int i = 0) const {
+    return TriangleSide{lane(source, i)};
+  }
+
+  [[nodiscard]] RF_INLINE Ray<float> of_ray(int i) const {
+    return {lane(origin, i), lane(direction, i), lane(offset, i), lane(source, i),
+            (lane_bits(degenerate) >> i & 1U) != 0};
+  }
+};
+
+/// One ray, and which of its crossings count. Distances are in the frame.
+struct RayQuery {
+  /// A limit within which nothing lies.
+  static constexpr float kNowhere = -1;
+
+  Ray<float> ray;
+  float limit = FLT_MAX;
+
+  // For the caller's own rays.
+  /// Where it ends, if it is a segment.
+  float end = kInfinity;
+  /// How far its origin has been moved along it.
+  float head_start = 0;
+  bool fronts_only = false;
+
+  static RF_INLINE RayQuery none() {
+    return {{{}, {0, 0, 1}, 0, ordinal(TriangleSide::none)}, kNowhere};
+  }
+
+  [[nodiscard]] RF_INLINE bool leaves_a_face() const {
+    return ray.source_of_ray() != TriangleSide::none;
+  }
 };
 
 }  // namespace rayface

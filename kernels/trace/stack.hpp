@@ -10,7 +10,7 @@
 namespace rayface {
 
 /// The most subtrees that a walk can start from.
-inline constexpr int kMaxStarts = 96;
+inline constexpr int kMaxEntryNodes = 96;
 
 /// A subtree still to visit, and how far each ray has to go to enter it, at least.
 template <class Real>
@@ -19,9 +19,9 @@ struct alignas(kLanes<Real> == 1 ? 8 : alignof(Real)) Pending {
   Link link;
 };
 
-/// Room for the starts and for one sibling on each level: it cannot overflow.
+/// Space for the entry nodes and for one sibling on each level: it cannot overflow.
 template <class Real>
-using StackMemory = Array<Pending<Real>, kMaxStarts + kMaxDepth + 1>;
+using StackMemory = Array<Pending<Real>, kMaxEntryNodes + kMaxDepth + 1>;
 
 /// The same for a walk that starts at the root alone.
 template <class Real>
@@ -32,6 +32,13 @@ struct NothingBelow {
   static RF_INLINE Link pop(Real /*limit*/) {
     return kNoLink;
   }
+};
+
+/// Each pair in turn, for a scene without a tree.
+struct EveryPair {
+  std::uint32_t left;
+
+  RF_INLINE Link pop(float /*limit*/) { return left > 0 ? link_to_pair(--left) : kNoLink; }
 };
 
 /// When it is empty, subtrees come from `below`.

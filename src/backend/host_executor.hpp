@@ -6,20 +6,20 @@
 #include <cstdint>
 #include <span>
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "backend/free_memory.hpp"
+#include "backend/host_memory.hpp"
 
 namespace rayface {
 
-/// Runs steps on the threads of the caller's oneTBB arena. backend/buffer.hpp has the contract.
+/// Runs steps on the threads of the caller's oneTBB arena.
 class HostExecutor {
  public:
   static constexpr bool kOnHost = true;
 
   template <class T>
   Buffer<T> allocate(std::size_t count) {
-    return {static_cast<T*>(allocate_pages(count * sizeof(T))), count,
-            [count](T* data) { free_pages(data, count * sizeof(T)); }};
+    return allocate_on_host<T>(count);
   }
 
   template <class T>
@@ -47,11 +47,8 @@ class HostExecutor {
   static void require_memory(std::uint64_t bytes, std::string_view job, std::string_view advice) {
     require_host_memory(bytes, job, advice);
   }
-
- private:
-  /// Aligned to a cache line, and if it is large on huge pages, which are far fewer faults.
-  static void* allocate_pages(std::size_t bytes);
-  static void free_pages(void* memory, std::size_t bytes);
 };
+
+static_assert(Executor<HostExecutor>);
 
 }  // namespace rayface

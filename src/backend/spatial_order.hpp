@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "kernels/math/morton.hpp"
 
 namespace rayface {
@@ -12,8 +12,8 @@ struct SpatialOrder {
 };
 
 /// The numbers below `count`, sorted along the Z-order curve by `position(number)`.
-template <class Executor, class Position>
-SpatialOrder spatial_order(Executor& executor, std::size_t count, Position position) {
+template <Executor E, class Position>
+SpatialOrder spatial_order(E& executor, std::size_t count, Position position) {
   SpatialOrder order{executor.template allocate<std::uint32_t>(count),
                      executor.template allocate<std::uint64_t>(count)};
   std::uint64_t* const code = order.codes.data();

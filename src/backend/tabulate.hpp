@@ -8,7 +8,7 @@
 #include <span>
 #include <type_traits>
 
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "rayface/table.hpp"
 
 namespace rayface {
@@ -18,7 +18,7 @@ template <class Make, class T = std::invoke_result_t<Make, std::size_t>>
 [[nodiscard]] Values<T> tabulate(std::size_t count, const Make& make) {
   const std::shared_ptr<T[]> owner = std::make_unique_for_overwrite<T[]>(count);
   const std::span<T> values(owner.get(), count);
-  if constexpr (std::is_trivial_v<T>) page_in_unused(std::as_writable_bytes(values));
+  if constexpr (std::is_trivial_v<T>) page_in(std::as_writable_bytes(values));
   constexpr std::size_t kGrain = 1 << 14;
   tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, kGrain), [&](const auto& rows) {
     for (std::size_t row = rows.begin(); row < rows.end(); ++row) values[row] = make(row);

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "backend/buffer.hpp"
-#include "kernels/math/lanes.hpp"
+#include "backend/executor.hpp"
 
 namespace rayface {
 
 /// Adds up `term(i)`, which is called once for each i below `count`, into the first item of a
 /// buffer, where later steps can read it without a wait. The order of the additions depends on
 /// `count` alone, so every back end gets the same bits.
-template <class Sum = double, class Executor, class Term>
-Buffer<Sum> total_in_place(Executor& executor, std::size_t count, Term term) {
+template <class Sum = double, Executor E, class Term>
+Buffer<Sum> total_in_place(E& executor, std::size_t count, Term term) {
   // Each thread of a GPU adds few terms, since it waits for each.
   constexpr std::size_t kFirstTerms = 2;
   constexpr std::size_t kLaterTerms = 20;
@@ -33,8 +32,8 @@ Buffer<Sum> total_in_place(Executor& executor, std::size_t count, Term term) {
 }
 
 /// The same sum, on the host.
-template <class Sum = double, class Executor, class Term>
-Sum total(Executor& executor, std::size_t count, Term term) {
+template <class Sum = double, Executor E, class Term>
+Sum total(E& executor, std::size_t count, Term term) {
   return read_back(executor, total_in_place<Sum>(executor, count, term).data());
 }
 

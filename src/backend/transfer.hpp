@@ -3,34 +3,33 @@
 
 #include <vector>
 
-#include "backend/buffer.hpp"
-#include "backend/host_pages.hpp"
+#include "backend/host_memory.hpp"
 #include "rayface/table.hpp"
 
 namespace rayface {
 
 /// Unlike `share`, it always copies, so the items may change.
-template <class Executor, class Items, class T = typename Items::value_type>
-Buffer<T> upload(Executor& executor, const Items& items) {
+template <Executor E, class Items, class T = typename Items::value_type>
+Buffer<T> upload(E& executor, const Items& items) {
   Buffer<T> buffer = executor.template allocate<T>(items.size());
   executor.copy(items.data(), items.size(), buffer.data());
   return buffer;
 }
 
-template <class Executor, class T>
-std::vector<T> download(Executor& executor, const T* items, std::size_t count) {
+template <Executor E, class T>
+std::vector<T> download(E& executor, const T* items, std::size_t count) {
   std::vector<T> on_host(count);
   executor.copy(items, count, on_host.data());
   return on_host;
 }
 
-template <class Executor, class T>
-std::vector<T> download(Executor& executor, const Buffer<T>& buffer) {
+template <Executor E, class T>
+std::vector<T> download(E& executor, const Buffer<T>& buffer) {
   return download(executor, buffer.data(), buffer.size());
 }
 
-template <class T, class Executor>
-Buffer<T> zeros(Executor& executor, std::size_t count) {
+template <class T, Executor E>
+Buffer<T> zeros(E& executor, std::size_t count) {
   Buffer<T> buffer = executor.template allocate<T>(count);
   fill(executor, buffer.data(), count, T{});
   return buffer;
@@ -44,9 +43,9 @@ Values<T> adopt(Buffer<T> buffer) {
 }
 
 /// Hands an array to a result in the host's memory, without a copy if it lies there.
-template <class Executor, class T>
-Values<T> to_host(Executor& executor, Buffer<T> buffer) {
-  if constexpr (Executor::kOnHost) {
+template <Executor E, class T>
+Values<T> to_host(E& executor, Buffer<T> buffer) {
+  if constexpr (E::kOnHost) {
     return adopt(std::move(buffer));
   } else {
     Buffer<T> on_host = allocate_paged_in<T>(buffer.size());

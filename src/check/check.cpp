@@ -116,8 +116,8 @@ Evidence gather_evidence(const Turns& turns, std::uint64_t seed, const Counts& c
                     find_layers(model, prober, seed),
                     find_leaks(model, topology, pairs, orientation.turned, prober),
                     {}};
-  evidence.visibility =
-      judge_visibility(model, topology.skins, pairs, orientation.turned, evidence.layers, counts);
+  evidence.visibility = judge_visibility(model, topology.components, pairs, orientation.turned,
+                                         evidence.layers, counts);
   return evidence;
 }
 

@@ -14,7 +14,7 @@ class Inspection {
       : model(scene),
         prober(model, tally),
         topology(model),
-        pairs(trace_paths(model, topology.skins, prober, seed)),
+        pairs(trace_paths(model, topology.components, prober, seed)),
         orientation(orient(model, topology, pairs)) {}
   Inspection(const Inspection&) = delete;
   Inspection& operator=(const Inspection&) = delete;

@@ -22,13 +22,13 @@ std::vector<Layer> find_layers(const Model& model, const Prober& prober, std::ui
   HostExecutor().for_each("find layers", layers.size(), [&](std::uint32_t face) {
     const auto starts = spots.face_starts();
     const auto met = std::span(behind).subspan(starts[face], starts[face + 1] - starts[face]);
-    const auto is_under = [](Side side) { return side != kNoSide && is_back(side); };
+    const auto is_under = [](Side side) { return side != Side::none && is_back(side); };
     const auto under = std::ranges::find_if(met, is_under);
     if (under != met.end()) {
-      layers[face].lies_on = *under / 2;
+      layers[face].lies_on = index_of(*under);
       layers[face].lies_wholly = std::ranges::all_of(met, is_under);
     }
-    layers[face].is_backed = 2 * std::ranges::count(met, false, is_back) > std::ssize(met);
+    layers[face].is_backed = 2 * std::ranges::count_if(met, is_front<Side>) > std::ssize(met);
   });
   return layers;
 }

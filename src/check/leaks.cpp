@@ -25,9 +25,9 @@ std::vector<bool> find_rooms(const Grouping& parts, std::span<const PathPair> pa
     const std::uint32_t part = parts.of_face[pair.face];
     const Side met = pair.from(false, turned).first;
     sums[part].all += pair.weight;
-    if (met == kNoSide) sums[part].escaping += pair.weight;
-    if (is_front(met) && parts.of_face[met / 2] == part) sums[part].on_itself += pair.weight;
-    if (pair.from(true, turned).first == kNoSide) sums[part].escaping_behind += pair.weight;
+    if (met == Side::none) sums[part].escaping += pair.weight;
+    if (is_front(met) && parts.of_face[index_of(met)] == part) sums[part].on_itself += pair.weight;
+    if (pair.from(true, turned).first == Side::none) sums[part].escaping_behind += pair.weight;
   }
   std::vector<bool> is_room;
   is_room.reserve(sums.size());
@@ -53,7 +53,7 @@ class EdgeProbes {
         {kRunUpEpsilons * epsilon_, model.area(face) / length(edge) / 2, length(edge) / 4});
   }
 
-  [[nodiscard]] bool have_room() const { return run_up_ > 2 * kGapEpsilons * epsilon_; }
+  [[nodiscard]] bool fit() const { return run_up_ > 2 * kGapEpsilons * epsilon_; }
 
   [[nodiscard]] Probe operator[](std::size_t index) const {
     const Vec3d origin =
@@ -73,18 +73,18 @@ Flags find_rims(const Model& model, const Topology& topology, const std::vector<
   std::vector<std::uint32_t> edges;
   std::ranges::copy_if(topology.open_edges, std::back_inserter(edges), [&](std::uint32_t corner) {
     return is_room[topology.parts.of_face[model.face_of(corner)]] &&
-           EdgeProbes(model, corner, turned).have_room();
+           EdgeProbes(model, corner, turned).fit();
   });
   const std::vector<ProbeHit> hits = prober.trace(kProbes * edges.size(), [&](std::size_t i) {
     return EdgeProbes(model, edges[i / kProbes], turned)[i % kProbes];
   });
   const auto is_inside = [&](const ProbeHit& hit) {
-    return hit.side != kNoSide && is_front(hit.side ^ turned[hit.side / 2]);
+    return hit.side != Side::none && is_back(hit.side) == (turned[index_of(hit.side)] != 0);
   };
   Flags rims(model.face_count());
   for (std::size_t i = 0; i < edges.size(); ++i) {
     const ProbeHit* const hit = &hits[kProbes * i];
-    if (hit[0].side == kNoSide && hit[1].side == kNoSide &&
+    if (hit[0].side == Side::none && hit[1].side == Side::none &&
         (is_inside(hit[2]) || is_inside(hit[3]))) {
       rims[model.face_of(edges[i])] = 1;
     }
@@ -105,17 +105,18 @@ Leaks find_leaks(const Model& model, const Topology& topology, std::span<const P
     const auto [first, second] = pair.from(false, turned);
     if (!is_front(first)) continue;
     inside += pair.weight;
-    if (second != kNoSide) continue;
+    if (second != Side::none) continue;
     lost += pair.weight;
     ++lost_paths;
-    leaking[first / 2] = 1;
+    leaking[index_of(first)] = 1;
   }
   const std::vector<bool> is_room = find_rooms(topology.parts, pairs, turned);
   Leaks leaks{find_rims(model, topology, is_room, turned, prober), lost > 0 ? lost / inside : 0};
 
   // Walls that are solids, or that reach past each other, leave gaps that have no open edge.
   constexpr std::size_t kLeastPaths = 8;
-  const bool could_be_closed = topology.skins.size() > 3 || std::ranges::count(is_room, true) > 0;
+  const bool could_be_closed =
+      topology.components.size() > 3 || std::ranges::count(is_room, true) > 0;
   if (std::ranges::count(leaks.faces, 1) == 0 && could_be_closed && lost_paths >= kLeastPaths &&
       leaks.share > 0.001 && leaks.share < kWideOpen) {
     leaks.faces = std::move(leaking);

@@ -80,7 +80,8 @@ Rule faces_into_a_solid(const Views& views) {
     const View front = views.front(group);
     if (front.lit >= front.abroad / 10 || views.back(group).sky < 0.5) return 0.0;
     const auto is_inner_side = [&](Side side) {
-      return side != kNoSide && is_back(side) && sky[views.groups().of_face[side / 2]] > 0.25;
+      return side != Side::none && is_back(side) &&
+             sky[views.groups().of_face[index_of(side)]] > 0.25;
     };
     const double inside = views.share(group, false, [&](const Path& path) {
       return is_inner_side(path.first) || is_inner_side(path.second);
@@ -89,15 +90,15 @@ Rule faces_into_a_solid(const Views& views) {
   };
 }
 
-/// About half of the skin dissents, and the side that would be its back is the hollow one.
+/// About half of the component dissents, and the side that would be its back is the hollow one.
 Rule is_split_and_convex(const Model& model, const Topology& topology, const Views& views) {
-  std::vector<double> dissent(topology.skins.size());
+  std::vector<double> dissent(topology.components.size());
   for (std::uint32_t face = 0; face < model.face_count(); ++face) {
-    dissent[topology.skins.of_face[face]] += topology.dissenting[face] * model.area(face);
+    dissent[topology.components.of_face[face]] += topology.dissenting[face] * model.area(face);
   }
-  return [&, dissent = std::move(dissent)](std::uint32_t skin) {
-    if (dissent[skin] <= 0.4 * topology.skins.area[skin]) return 0.0;
-    return std::max(0.0, views.back(skin).itself - views.front(skin).itself);
+  return [&, dissent = std::move(dissent)](std::uint32_t component) {
+    if (dissent[component] <= 0.4 * topology.components.area[component]) return 0.0;
+    return std::max(0.0, views.back(component).itself - views.front(component).itself);
   };
 }
 
@@ -105,23 +106,23 @@ Rule is_split_and_convex(const Model& model, const Topology& topology, const Vie
 
 Orientation orient(const Model& model, const Topology& topology, std::span<const PathPair> pairs) {
   Flags turned = topology.dissenting;
-  Turner skins(topology.skins, pairs, turned);
-  skins.apply(is_split_and_convex(model, topology, skins.views));
+  Turner components(topology.components, pairs, turned);
+  components.apply(is_split_and_convex(model, topology, components.views));
 
-  Shell shell = find_outward_shell(model, topology.parts, skins.views);
+  Shell shell = find_outward_shell(model, topology.parts, components.views);
   if (shell.is_room) std::ranges::transform(turned, shell.faces, turned.begin(), std::bit_xor());
 
   Turner parts(topology.parts, pairs, turned);
   Turner pieces(topology.pieces, pairs, turned);
   for (int round = 0; round < kMaxRounds; ++round) {
-    if (skins.apply(is_lit_from_behind(skins.views))) continue;
-    // The skins of an object that is inside out as a whole light each other's fronts.
+    if (components.apply(is_lit_from_behind(components.views))) continue;
+    // The components of an object that is inside out as a whole light each other's fronts.
     if (parts.apply(is_lit_from_behind(parts.views))) continue;
-    if (skins.apply(faces_into_a_solid(skins.views))) continue;
+    if (components.apply(faces_into_a_solid(components.views))) continue;
     // Two things that merely touch along an edge need not agree.
     if (!pieces.apply(is_lit_from_behind(pieces.views))) break;
   }
-  if (!shell.is_room) shell = {find_outward_shell(model, topology.parts, skins.views).faces};
+  if (!shell.is_room) shell = {find_outward_shell(model, topology.parts, components.views).faces};
   return {std::move(turned), std::move(shell)};
 }
 

@@ -14,9 +14,9 @@ namespace {
 /// corner.
 constexpr double kShortEpsilons = 16;
 
-double spots_for_each_skin(const Grouping& skins) {
+double spots_for_each_component(const Grouping& components) {
   const auto count = static_cast<std::size_t>(
-      std::ranges::count_if(skins.area, [](double area) { return area > 0; }));
+      std::ranges::count_if(components.area, [](double area) { return area > 0; }));
   return std::clamp<std::size_t>((1 << 19) / std::bit_ceil(count), 2, 64);
 }
 
@@ -28,12 +28,12 @@ Vec3d diffuse_direction(const Vec3d& normal, std::uint64_t seed, unsigned bounce
 
 }  // namespace
 
-std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins, const Prober& prober,
-                                  std::uint64_t seed) {
-  const double least = spots_for_each_skin(skins);
+std::vector<PathPair> trace_paths(const Model& model, const Grouping& components,
+                                  const Prober& prober, std::uint64_t seed) {
+  const double least = spots_for_each_component(components);
   const double by_area = Spots::budget(model) / model.total_area();
   const auto density = [&](std::uint32_t face) {
-    return by_area + least / skins.area[skins.of_face[face]];
+    return by_area + least / components.area[components.of_face[face]];
   };
   const Spots spots(model, seed,
                     [&](std::uint32_t face, double area) { return area * density(face); });
@@ -48,7 +48,7 @@ std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins, con
       2 * spots.size(), [&](std::size_t path) { return first_ray(spots.site(path / 2), path); });
   std::vector<std::size_t> stopped;
   for (std::size_t path = 0; path < firsts.size(); ++path) {
-    if (firsts[path].side != kNoSide) stopped.push_back(path);
+    if (firsts[path].side != Side::none) stopped.push_back(path);
   }
   const std::vector<ProbeHit> seconds = prober.trace(stopped.size(), [&](std::size_t i) {
     const Site site = spots.site(stopped[i] / 2);
@@ -56,7 +56,7 @@ std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins, con
     const auto [side, distance] = firsts[stopped[i]];
     const double short_by =
         std::min(distance / 2.0, kShortEpsilons * epsilon_near(origin + direction * distance));
-    const Vec3d normal = model.normal(side / 2);
+    const Vec3d normal = model.normal(index_of(side));
     return Probe{origin + direction * (distance - short_by),
                  diffuse_direction(is_back(side) ? -normal : normal, site.seed, 1)};
   });

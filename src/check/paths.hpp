@@ -13,9 +13,9 @@
 
 namespace rayface::checking {
 
-/// The sides that a path meets. Either may be kNoSide.
+/// The sides that a path meets. Either may be Side::none.
 struct Path {
-  Side first = kNoSide, second = kNoSide;
+  Side first = Side::none, second = Side::none;
 };
 
 /// The paths from both sides of one point of a face.
@@ -31,17 +31,17 @@ struct PathPair {
   /// The path from one side, as it would be with the `turned` faces turned.
   [[nodiscard]] Path from(bool back, const Flags& turned) const {
     const auto as_turned = [&](Side side) {
-      return side == kNoSide ? side : side ^ turned[side / 2];
+      return side == Side::none
+                 ? side
+                 : side_of<Side>(index_of(side), is_back(side) != (turned[index_of(side)] != 0));
     };
     const Path& path = paths[static_cast<unsigned>(back) ^ turned[face]];
     return {as_turned(path.first), as_turned(path.second)};
   }
 };
 
-[[nodiscard]] inline bool is_front(Side side) { return !is_back(side); }
-
-/// Traces paths that are spread evenly over each skin, with enough for even the smallest.
-[[nodiscard]] std::vector<PathPair> trace_paths(const Model& model, const Grouping& skins,
+/// Traces paths that are spread evenly over each component, with enough for even the smallest.
+[[nodiscard]] std::vector<PathPair> trace_paths(const Model& model, const Grouping& components,
                                                 const Prober& prober, std::uint64_t seed);
 
 }  // namespace rayface::checking

@@ -26,7 +26,7 @@ std::vector<ProbeHit> Prober::trace(std::size_t count,
                                .directions = {&batch.data()->direction.x, size, kStride}});
     executor.for_each("keep hits", size, [&](std::size_t i) {
       if (found.face[i] == kEscaped) return;
-      hits[first + i] = {2 * model_->original(found.face[i]) + found.back[i],
+      hits[first + i] = {side_of<Side>(model_->original(found.face[i]), found.back[i] != 0),
                          static_cast<float>(found.distance[i] / frame.unit)};
     });
     tally_(size, found.launch_stats);

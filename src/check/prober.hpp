@@ -16,8 +16,8 @@ struct Probe {
 };
 
 struct ProbeHit {
-  /// Of an original face, or kNoSide.
-  Side side = kNoSide;
+  /// Of an original face, or Side::none.
+  Side side = Side::none;
   /// In the frame.
   float distance = 0;
 };

@@ -35,47 +35,49 @@ bool has_names_of_a_room(const Mesh& mesh, const Flags& faces) {
 }  // namespace
 
 Shell find_outward_shell(const Model& model, const Grouping& parts, const Views& views) {
-  const Grouping& skins = views.groups();
-  std::vector<std::uint32_t> part_of(skins.size());
+  const Grouping& components = views.groups();
+  std::vector<std::uint32_t> part_of(components.size());
   for (std::uint32_t face = 0; face < model.face_count(); ++face) {
-    part_of[skins.of_face[face]] = parts.of_face[face];
+    part_of[components.of_face[face]] = parts.of_face[face];
   }
-  std::vector<double> sky(skins.size());
-  HostExecutor().for_each("see the sky", skins.size(),
-                          [&](std::uint32_t skin) { sky[skin] = views.front(skin).sky; });
+  std::vector<double> sky(components.size());
+  HostExecutor().for_each("see the sky", components.size(), [&](std::uint32_t component) {
+    sky[component] = views.front(component).sky;
+  });
   std::vector<double> outside(parts.size());
   double all_outside = 0;
-  for (std::uint32_t skin = 0; skin < skins.size(); ++skin) {
-    outside[part_of[skin]] += sky[skin] * skins.area[skin];
-    all_outside += sky[skin] * skins.area[skin];
+  for (std::uint32_t component = 0; component < components.size(); ++component) {
+    outside[part_of[component]] += sky[component] * components.area[component];
+    all_outside += sky[component] * components.area[component];
   }
   const auto part = static_cast<std::uint32_t>(std::ranges::max_element(outside) - outside.begin());
   if (outside[part] <= 0.95 * all_outside || outside[part] < 0.6 * parts.area[part]) return {};
 
   const auto meets_shell = [&](const Path& path) {
-    return path.first != kNoSide && parts.of_face[path.first / 2] == part;
+    return path.first != Side::none && parts.of_face[index_of(path.first)] == part;
   };
   // Furniture does not reach outside, as the eyes of a statue do.
   const auto meets_furniture = [&](const Path& path) {
-    return is_front(path.first) && parts.of_face[path.first / 2] != part &&
-           sky[skins.of_face[path.first / 2]] < 0.1;
+    return is_front(path.first) && parts.of_face[index_of(path.first)] != part &&
+           sky[components.of_face[index_of(path.first)]] < 0.1;
   };
   double enclosed = 0;
   double hollow = 0;
   double furnished = 0;
-  for (std::uint32_t skin = 0; skin < skins.size(); ++skin) {
-    if (part_of[skin] != part) continue;
-    const double weight = skins.area[skin] / parts.area[part];
-    enclosed += weight * views.share(skin, true, [](const Path& p) { return p.first != kNoSide; });
-    hollow += weight * views.share(skin, true, meets_shell);
-    furnished += weight * views.share(skin, true, meets_furniture);
+  for (std::uint32_t component = 0; component < components.size(); ++component) {
+    if (part_of[component] != part) continue;
+    const double weight = components.area[component] / parts.area[part];
+    enclosed +=
+        weight * views.share(component, true, [](const Path& p) { return p.first != Side::none; });
+    hollow += weight * views.share(component, true, meets_shell);
+    furnished += weight * views.share(component, true, meets_furniture);
   }
   if (enclosed < 0.7 || hollow < 0.2) return {};
 
   Shell shell{Flags(model.face_count())};
   for (std::uint32_t face = 0; face < model.face_count(); ++face) {
-    shell.faces[face] =
-        static_cast<std::uint8_t>(parts.of_face[face] == part && sky[skins.of_face[face]] > 0.1);
+    shell.faces[face] = static_cast<std::uint8_t>(parts.of_face[face] == part &&
+                                                  sky[components.of_face[face]] > 0.1);
   }
   shell.is_room = furnished > 0.002 || has_names_of_a_room(model.mesh(), shell.faces);
   return shell;

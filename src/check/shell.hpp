@@ -16,7 +16,7 @@ struct Shell {
   bool is_room = false;
 };
 
-/// Takes the views from the skins.
+/// Takes the views from the components.
 [[nodiscard]] Shell find_outward_shell(const Model& model, const Grouping& parts,
                                        const Views& views);
 

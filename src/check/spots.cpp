@@ -97,12 +97,12 @@ std::vector<Side> Spots::look_from_behind(const Prober& prober) const {
     const double epsilon = model_->triangle(spots_[i].triangle).epsilon();
     return Probe{at.point - at.normal * (kBehindEpsilons * epsilon), at.normal};
   });
-  std::vector<Side> sides(size(), kNoSide);
+  std::vector<Side> sides(size(), Side::none);
   HostExecutor().for_each("judge layers", size(), [&](std::size_t i) {
     const auto [side, distance] = hits[i];
-    if (side == kNoSide || side / 2 == spots_[i].face) return;
+    if (side == Side::none || index_of(side) == spots_[i].face) return;
     const double epsilons = distance / model_->triangle(spots_[i].triangle).epsilon();
-    const double alignment = dot(model_->normal(side / 2), model_->normal(spots_[i].face));
+    const double alignment = dot(model_->normal(index_of(side)), model_->normal(spots_[i].face));
     if (std::abs(epsilons - kBehindEpsilons) < 1.5 && std::abs(alignment) > kParallel)
       sides[i] = side;
   });

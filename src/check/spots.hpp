@@ -32,7 +32,7 @@ class Spots {
   /// of a triangle lie just inside its corners.
   Spots(const Model& model, std::uint64_t seed, const Wanted& wanted, bool at_corners = false);
 
-  /// How many spots to spread by area, beside those that each triangle or skin needs.
+  /// How many spots to spread by area, beside those that each triangle or component needs.
   [[nodiscard]] static double budget(const Model& model);
 
   [[nodiscard]] std::size_t size() const { return spots_.size(); }
@@ -41,8 +41,8 @@ class Spots {
   [[nodiscard]] std::span<const std::uint32_t> face_starts() const { return face_starts_; }
   [[nodiscard]] Site site(std::size_t index) const;
 
-  /// For each spot, the side of another face that one meets there from behind, or kNoSide. A front
-  /// is back to back with the spot's face, and a back lies under it.
+  /// For each spot, the side of another face that one meets there from behind, or Side::none. A
+  /// front is back to back with the spot's face, and a back lies under it.
   [[nodiscard]] std::vector<Side> look_from_behind(const Prober& prober) const;
 
  private:

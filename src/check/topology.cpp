@@ -86,15 +86,16 @@ std::vector<Across> look_across_edges(const Model& model) {
   return across;
 }
 
-Grouping join_by_vertices(const Model& model, const Grouping& skins) {
-  Sets sets(skins.size());
-  std::vector<std::uint32_t> skin_at(model.mesh().vertices.size(), kNone);
+Grouping join_by_vertices(const Model& model, const Grouping& components) {
+  Sets sets(components.size());
+  std::vector<std::uint32_t> component_at(model.mesh().vertices.size(), kNone);
   for (std::uint32_t corner = 0; corner < model.mesh().corners.size(); ++corner) {
-    const std::uint32_t skin = skins.of_face[model.face_of(corner)];
-    const std::uint32_t earlier = std::exchange(skin_at[model.vertex(corner)], skin);
-    if (earlier != kNone && earlier != skin) sets.join(earlier, skin);
+    const std::uint32_t component = components.of_face[model.face_of(corner)];
+    const std::uint32_t earlier = std::exchange(component_at[model.vertex(corner)], component);
+    if (earlier != kNone && earlier != component) sets.join(earlier, component);
   }
-  return group_faces(model, [&](std::uint32_t face) { return sets.find(skins.of_face[face]); });
+  return group_faces(model,
+                     [&](std::uint32_t face) { return sets.find(components.of_face[face]); });
 }
 
 }  // namespace
@@ -114,14 +115,14 @@ Topology::Topology(const Model& model) {
   Sets sides(2 * pieces.size());
   const auto front_of = [&](std::uint32_t face) { return sides.find(2 * pieces.of_face[face]); };
   for (const auto& [one, other] : seams) {
-    const Side a = front_of(one);
-    const Side b = front_of(other);
+    const std::uint32_t a = front_of(one);
+    const std::uint32_t b = front_of(other);
     if (a / 2 == b / 2) continue;  // Joined already, or a Möbius strip.
     sides.join(a, b ^ 1);
     sides.join(a ^ 1, b);
   }
-  skins = group_faces(model, [&](std::uint32_t face) { return front_of(face) / 2; });
-  parts = join_by_vertices(model, skins);
+  components = group_faces(model, [&](std::uint32_t face) { return front_of(face) / 2; });
+  parts = join_by_vertices(model, components);
 
   std::vector<double> area_facing(2 * pieces.size());
   for (std::uint32_t piece = 0; piece < pieces.size(); ++piece) {
@@ -129,7 +130,7 @@ Topology::Topology(const Model& model) {
   }
   dissenting.resize(model.face_count());
   for (std::uint32_t face = 0; face < model.face_count(); ++face) {
-    const Side side = front_of(face);
+    const std::uint32_t side = front_of(face);
     dissenting[face] = static_cast<std::uint8_t>(std::pair(area_facing[side], side ^ 1) <
                                                  std::pair(area_facing[side ^ 1], side));
   }

@@ -22,10 +22,10 @@ struct Topology {
   /// Joined by edges along which they agree.
   Grouping pieces;
   /// Pieces, joined by edges along which they disagree.
-  Grouping skins;
-  /// Skins, joined by any vertex.
+  Grouping components;
+  /// Components, joined by any vertex.
   Grouping parts;
-  /// Turning these faces, the lesser part of each skin, would make all its pieces agree.
+  /// Turning these faces, the lesser part of each component, would make all its pieces agree.
   Flags dissenting;
   /// The corners at which an edge of only one face starts.
   std::vector<std::uint32_t> open_edges;

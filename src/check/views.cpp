@@ -21,7 +21,7 @@ View Views::view(std::uint32_t group, bool back) const {
   View view{.paths = static_cast<std::uint32_t>(pairs_of(group).size())};
   const auto add_if = [&](bool is_so, double& share) { share += is_so ? 1.0 / view.paths : 0; };
   const auto group_of = [&](Side side) {
-    return side == kNoSide ? kNone : groups_->of_face[side / 2];
+    return side == Side::none ? kNone : groups_->of_face[index_of(side)];
   };
   for (const PathPair* pair : pairs_of(group)) {
     const auto [first, second] = pair->from(back, *turned_);
@@ -36,8 +36,8 @@ View Views::view(std::uint32_t group, bool back) const {
     if (group_of(second) == group) continue;
 
     add_if(true, view.abroad);
-    add_if(is_front(first) && (second == kNoSide || is_front(second)), view.lit);
-    add_if(is_front(first) && second == kNoSide && size > kGroundIsLarger, view.ground);
+    add_if(is_front(first) && (second == Side::none || is_front(second)), view.lit);
+    add_if(is_front(first) && second == Side::none && size > kGroundIsLarger, view.ground);
   }
   return view;
 }

@@ -16,39 +16,40 @@ struct Place {
   bool sees_turned_faces = false;
 };
 
-Place place_of(std::uint32_t skin, const Views& views, const Flags& turned) {
+Place place_of(std::uint32_t component, const Views& views, const Flags& turned) {
   constexpr std::uint32_t kLeastPaths = 16;
   const auto meets_turned = [&](const Path& path) {
-    return path.first != kNoSide && turned[path.first / 2] != 0;
+    return path.first != Side::none && turned[index_of(path.first)] != 0;
   };
-  const View front = views.front(skin);
-  const View back = views.back(skin);
+  const View front = views.front(component);
+  const View back = views.back(component);
   // A solid that others cut into has their fronts inside it, but from those one sees its back
   // again.
   const bool is_in_the_open = back.lit > 0.6 * (1 - back.sky - back.itself);
   return {.is_buried =
               front.paths >= kLeastPaths && front.sky == 0 && front.lit == 0 && front.backs > 0.75,
           .is_lit_from_behind = back.is_lit() && is_in_the_open,
-          .sees_turned_faces = views.share(skin, false, meets_turned) > 0.25};
+          .sees_turned_faces = views.share(component, false, meets_turned) > 0.25};
 }
 
 }  // namespace
 
-Visibility judge_visibility(const Model& model, const Grouping& skins,
+Visibility judge_visibility(const Model& model, const Grouping& components,
                             std::span<const PathPair> pairs, const Flags& turned,
                             std::span<const Layer> layers, const Counts& counts) {
-  const Views views(skins, pairs, turned);
-  std::vector<Place> places(skins.size());
+  const Views views(components, pairs, turned);
+  std::vector<Place> places(components.size());
   HostExecutor executor;
-  executor.for_each("place skins", places.size(),
-                    [&](std::uint32_t skin) { places[skin] = place_of(skin, views, turned); });
+  executor.for_each("place components", places.size(), [&](std::uint32_t component) {
+    places[component] = place_of(component, views, turned);
+  });
 
   Visibility visibility{Flags(model.face_count()), Flags(model.face_count())};
   executor.for_each("judge faces", model.face_count(), [&](std::uint32_t face) {
-    const Place& place = places[skins.of_face[face]];
+    const Place& place = places[components.of_face[face]];
     if (model.area(face) == 0 || turned[face] != 0 || place.sees_turned_faces) return;
-    const Side front = 2 * face;
-    const Side back = front + 1;
+    const std::uint32_t front = 2 * face;
+    const std::uint32_t back = front + 1;
     const std::uint64_t rays = counts.rays[front];
     // Behind a sheet that is modelled twice lies open space, and behind the base of a box its
     // inside.

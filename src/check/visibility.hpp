@@ -15,9 +15,9 @@ struct Visibility {
   Flags hidden, thin_sheets;
 };
 
-/// Paths tell what kind of place a skin is in, and the two-sided `counts` which of its faces it is
-/// true of.
-[[nodiscard]] Visibility judge_visibility(const Model& model, const Grouping& skins,
+/// Paths tell what kind of place a component is in, and the two-sided `counts` which of its faces
+/// it is true of.
+[[nodiscard]] Visibility judge_visibility(const Model& model, const Grouping& components,
                                           std::span<const PathPair> pairs, const Flags& turned,
                                           std::span<const Layer> layers, const Counts& counts);
 

@@ -65,13 +65,13 @@ class Antialiaser {
  private:
   /// Whether a fragment shows light. A back that was not solved for has none.
   [[nodiscard]] bool is_lit(const Fragment& fragment) const {
-    return is_light_ && fragment.side != kNoSide &&
+    return is_light_ && fragment.side != Side::none &&
            (g_buffer_.model().is_two_sided() || !is_back(fragment.side));
   }
 
   /// The colour of a fragment, taken alone.
   [[nodiscard]] Colour flat_colour(const Fragment& fragment) const {
-    if (fragment.side == kNoSide) return background_;
+    if (fragment.side == Side::none) return background_;
     const Model& model = g_buffer_.model();
     if (is_lit(fragment)) return paint_.colour(model.row(fragment.side));
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "picture/lens.hpp"
 #include "picture/model.hpp"
 
@@ -63,7 +63,8 @@ class GBuffer {
   /// Whether two fragments, about a pixel apart, lie on one smooth surface of one material.
   [[nodiscard]] bool are_joined(const Fragment& a, const Fragment& b) const {
     if (a.side == b.side) return true;
-    if (a.side == kNoSide || b.side == kNoSide || is_back(a.side) != is_back(b.side)) return false;
+    if (a.side == Side::none || b.side == Side::none || is_back(a.side) != is_back(b.side))
+      return false;
     constexpr float kCosineOfCrease = 0.82F;  // 35 degrees.
     const Vec3f normal = model_->normal(a.side);
     return model_->material(a.side) == model_->material(b.side) &&

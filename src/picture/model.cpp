@@ -2,7 +2,7 @@
 
 #include <tbb/parallel_for.h>
 
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "mesh/polygon/area_vector.hpp"
 #include "picture/lens.hpp"
 

@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "kernels/geometry/faces.hpp"
+#include "kernels/geometry/side.hpp"
+#include "kernels/math/box.hpp"
 #include "rayface/cast.hpp"
 
 namespace rayface::picture {
@@ -15,14 +16,14 @@ class Model {
 
   [[nodiscard]] const Scene& scene() const { return *scene_; }
   [[nodiscard]] bool is_two_sided() const { return sides_ == 2; }
-  [[nodiscard]] std::uint32_t row(Side side) const { return is_two_sided() ? side : side / 2; }
+  [[nodiscard]] std::uint32_t row(Side side) const { return row_of(side, is_two_sided()); }
 
   /// A unit vector along the face's normal or against it.
-  [[nodiscard]] const Vec3f& normal(Side side) const { return normals_[side / 2]; }
+  [[nodiscard]] const Vec3f& normal(Side side) const { return normals_[index_of(side)]; }
 
   [[nodiscard]] std::uint32_t material(Side side) const {
     const std::vector<std::uint32_t>& materials = scene_->mesh().materials.of_face;
-    return materials.empty() ? 0 : materials[side / 2];
+    return materials.empty() ? 0 : materials[index_of(side)];
   }
 
  private:
@@ -33,7 +34,7 @@ class Model {
 
 [[nodiscard]] inline Side side_hit(const Hits& hits, std::size_t ray) {
   const std::int32_t face = hits.face[ray];
-  return face == kEscaped ? kNoSide : 2 * static_cast<Side>(face) + hits.back[ray];
+  return face == kEscaped ? Side::none : side_of<Side>(face, hits.back[ray] != 0);
 }
 
 }  // namespace rayface::picture

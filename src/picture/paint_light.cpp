@@ -69,7 +69,7 @@ class LightPaint : public Paint {
     auto light = vector_paged_in<Vec3f>(fragments.size());
     tbb::parallel_for(std::size_t{0}, fragments.size(), [&](std::size_t pixel) {
       const Side side = fragments[pixel].side;
-      if (side != kNoSide) light[pixel] = exposed(light_of(g_buffer.model().row(side)));
+      if (side != Side::none) light[pixel] = exposed(light_of(g_buffer.model().row(side)));
     });
     smooth(g_buffer, light);
     tbb::parallel_for(std::size_t{0}, fragments.size(),

@@ -54,7 +54,7 @@ std::vector<std::uint32_t> rows_in_view(const GBuffer& g_buffer) {
   for (int y = step / 2; y < g_buffer.height(); y += step) {
     for (int x = step / 2; x < g_buffer.width(); x += step) {
       const Side side = g_buffer.fragments()[y * g_buffer.width() + x].side;
-      if (side != kNoSide) rows.push_back(g_buffer.model().row(side));
+      if (side != Side::none) rows.push_back(g_buffer.model().row(side));
     }
   }
   return rows;

@@ -23,10 +23,10 @@ struct Lines {
 };
 
 /// The side of a square as large as the face, or as the two triangles that make a quad.
-float side_of_face(const GBuffer& g_buffer, Side side) {
+float size_of_face(const GBuffer& g_buffer, Side side) {
   const Scene& scene = g_buffer.model().scene();
-  const double halves = scene.mesh().face(side / 2).size() == 3 ? 2 : 1;
-  return static_cast<float>(sqrt(halves * scene.areas()[side / 2]) / g_buffer.unit());
+  const double halves = scene.mesh().face(index_of(side)).size() == 3 ? 2 : 1;
+  return static_cast<float>(sqrt(halves * scene.areas()[index_of(side)]) / g_buffer.unit());
 }
 
 void find_passing(const GBuffer& g_buffer, std::span<const float> sizes, Lines& lines) {
@@ -34,7 +34,7 @@ void find_passing(const GBuffer& g_buffer, std::span<const float> sizes, Lines& 
   lines.passing = vector_paged_in<float>(fragments.size());
   tbb::parallel_for(lines.along, fragments.size(), [&](std::size_t pixel) {
     const std::size_t before = pixel - lines.along;
-    if (fragments[pixel].side == kNoSide ||
+    if (fragments[pixel].side == Side::none ||
         !g_buffer.are_joined(fragments[pixel], fragments[before]))
       return;
     const float step = length(fragments[pixel].point - fragments[before].point);
@@ -86,8 +86,8 @@ void smooth(const GBuffer& g_buffer, std::span<Vec3f> light) {
   const std::span<const Fragment> fragments = g_buffer.fragments();
   auto sizes = vector_paged_in<float>(fragments.size());
   tbb::parallel_for(std::size_t{0}, fragments.size(), [&](std::size_t pixel) {
-    if (fragments[pixel].side != kNoSide)
-      sizes[pixel] = side_of_face(g_buffer, fragments[pixel].side);
+    if (fragments[pixel].side != Side::none)
+      sizes[pixel] = size_of_face(g_buffer, fragments[pixel].side);
   });
 
   const std::size_t width = g_buffer.width();

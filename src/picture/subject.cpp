@@ -47,8 +47,8 @@ Subject::Subject(const Model& model, const Axes& axes) {
   const Mesh& mesh = model.scene().mesh();
   const std::span<const double> areas = model.scene().areas();
   const Vec3f up = convert<float>(axes.up);
-  const Values<double> standing_areas = tabulate(areas.size(), [&](Side face) {
-    return abs(dot(model.normal(2 * face), up)) < 0.999F ? areas[face] : 0;
+  const Values<double> standing_areas = tabulate(areas.size(), [&](std::uint32_t face) {
+    return abs(dot(model.normal(side_of<Side>(face)), up)) < 0.999F ? areas[face] : 0;
   });
   points = sample_corners(mesh, areas);
   const std::vector<Vec3d> standing = sample_corners(mesh, standing_areas.view());

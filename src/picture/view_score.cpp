@@ -108,7 +108,8 @@ std::vector<ViewScore> ViewScorer::operator()(std::span<const Pose> poses, bool 
     Thumbnail thumbnail(*this);
     for (std::size_t ray = pose * kPixels; ray < (pose + 1) * kPixels; ++ray) {
       const Side side = side_hit(hits, ray);
-      if (side != kNoSide) thumbnail.add(side, origins[ray], directions[ray], hits.distance[ray]);
+      if (side != Side::none)
+        thumbnail.add(side, origins[ray], directions[ray], hits.distance[ray]);
     }
     scores[pose] = thumbnail.score();
   });

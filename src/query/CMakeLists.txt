@@ -7,7 +7,7 @@ target_sources(rayface PRIVATE
   factors/assembly/closure_plan.cpp
   factors/hits/budget.cpp factors/hits/part_plan.cpp factors/hits/row_blocks.cpp
   factors/sparse/cpu_sorts.cpp
-  sun/cpu_sun.cpp sun/directions.cpp sun/ephemeris.cpp sun/job.cpp sun/rows.cpp sun/sun.cpp
+  sun/directions.cpp sun/ephemeris.cpp sun/job.cpp sun/sun.cpp
   sun/sun_path.cpp)
 add_packet_sources(sun/sun_run.cpp)
 if(RAYFACE_CUDA)

@@ -1,5 +1,5 @@
 // Takes the place of this folder in a build without the CUDA toolkit.
-#include "backend/no_card.hpp"
+#include "backend/backend.hpp"
 #include "rayface/devices.hpp"
 #include "scene/tracer.hpp"
 

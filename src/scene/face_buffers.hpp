@@ -1,4 +1,4 @@
-// Turns a mesh into the buffers behind `Faces`.
+// Turns a mesh into the buffers behind `Faces`, and those of its faces as `Emitters`.
 #pragma once
 
 #include <cfloat>
@@ -10,7 +10,7 @@
 
 namespace rayface {
 
-/// What is known of each triangle before it has a slot.
+/// What is known of each triangle before it is part of a pair.
 struct LooseTriangles {
   Buffer<Triangle<float>> corners;
   Buffer<Vec3f> normal;
@@ -18,10 +18,10 @@ struct LooseTriangles {
   Buffer<std::uint32_t> partner;
 };
 
-/// Fills `first_triangle`, `area` and `area_before`, and `areas` in the mesh's own unit.
-template <class Executor>
-LooseTriangles measure_faces(Executor& executor, const TriangulatedMesh& input,
-                             FaceBuffers& buffers, double* areas) {
+/// Fills `first_piece`, `area` and `area_before`, and `areas` in the mesh's own unit.
+template <Executor E>
+LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, EmitterBuffers& buffers,
+                             double* areas) {
   const std::size_t faces = input.mesh.face_count();
   const std::size_t triangles = input.corners.size() / 3;
   const auto vertices = executor.share(std::span<const Point>(input.mesh.vertices));
@@ -30,7 +30,7 @@ LooseTriangles measure_faces(Executor& executor, const TriangulatedMesh& input,
   const TriangleSoup soup{reinterpret_cast<const Vec3d*>(vertices.data()), corners.data(),
                           input.frame};
 
-  buffers.first_triangle = executor.template allocate<std::uint32_t>(faces + 1);
+  buffers.first_piece = executor.template allocate<std::uint32_t>(faces + 1);
   buffers.area = executor.template allocate<float>(faces);
   buffers.area_before = executor.template allocate<std::uint32_t>(triangles);
   LooseTriangles loose{executor.template allocate<Triangle<float>>(triangles),
@@ -39,7 +39,7 @@ LooseTriangles measure_faces(Executor& executor, const TriangulatedMesh& input,
                        executor.template allocate<std::uint32_t>(triangles)};
 
   const std::uint32_t* const face_start = face_starts.data();
-  std::uint32_t* const first_triangle = buffers.first_triangle.data();
+  std::uint32_t* const first_triangle = buffers.first_piece.data();
   executor.for_each("number triangles", faces + 1, [=] RF_SHARED(std::uint32_t face) {
     first_triangle[face] = face_start[face] - 2 * face;
   });
@@ -71,9 +71,10 @@ LooseTriangles measure_faces(Executor& executor, const TriangulatedMesh& input,
   return loose;
 }
 
-/// Fills `slot`, `pairs` and `normal`.
-template <class Executor>
-void pack_pairs(Executor& executor, const LooseTriangles& loose, FaceBuffers& buffers) {
+/// Fills the `pairs` and `normal` of the faces, and the `triangle` of the emitters.
+template <Executor E>
+void pack_pairs(E& executor, const LooseTriangles& loose, FaceBuffers& buffers,
+                EmitterBuffers& emitters) {
   const std::size_t count = loose.corners.size();
   const std::uint32_t* const partner = loose.partner.data();
   const auto pair_numbers = executor.template allocate<std::uint32_t>(count + 1);
@@ -83,22 +84,22 @@ void pack_pairs(Executor& executor, const LooseTriangles& loose, FaceBuffers& bu
   });
   const std::size_t pair_count = sizes_to_starts(executor, pair_number, count);
 
-  buffers.slot = executor.template allocate<std::uint32_t>(count);
+  emitters.triangle = executor.template allocate<std::uint32_t>(count);
   buffers.pairs = executor.template allocate<TrianglePair>(pair_count);
   buffers.normal = executor.template allocate<Vec3f>(2 * pair_count);
   const Triangle<float>* const triangles = loose.corners.data();
   const Vec3f* const loose_normal = loose.normal.data();
   const std::uint32_t* const face_of = loose.face.data();
-  std::uint32_t* const slot = buffers.slot.data();
+  std::uint32_t* const number = emitters.triangle.data();
   TrianglePair* const pairs = buffers.pairs.data();
   Vec3f* const normal = buffers.normal.data();
   executor.for_each("pack pairs", count, [=] RF_SHARED(std::uint32_t i) {
-    if (partner[i] == kLeftOut) slot[i] = kNoSlot;
+    if (partner[i] == kLeftOut) number[i] = kNoTriangle;
     if (!leads_pair(i, partner[i])) return;
     TrianglePair pair{};
     set_corners(pair, triangles, i, partner[i]);
     const Array<std::uint32_t, 2> members{i, partner[i] == kUnpaired ? i : partner[i]};
-    // Backwards, so that a lone triangle ends up with the first slot.
+    // Backwards, so that a lone triangle ends up with the first number.
     for (int half = 1; half >= 0; --half) {
       const std::uint32_t member = members[half];
       const Triangle<float>& triangle = triangles[member];
@@ -108,22 +109,21 @@ void pack_pairs(Executor& executor, const LooseTriangles& loose, FaceBuffers& bu
               convert<double>(triangle.a), convert<double>(triangle.b), convert<double>(triangle.c)}
                                         .area_vector()));
       pair.face[half] = face_of[member];
-      slot[member] = 2 * pair_number[i] + half;
-      normal[slot[member]] = loose_normal[member];
+      number[member] = 2 * pair_number[i] + half;
+      normal[number[member]] = loose_normal[member];
     }
     pairs[pair_number[i]] = pair;
   });
 }
 
 /// Also writes each face's area, in the mesh's own unit, to `areas` in the executor's memory.
-template <class Executor>
-FaceBuffers make_face_buffers(Executor& executor, const TriangulatedMesh& input, double* areas) {
-  FaceBuffers buffers;
-  const LooseTriangles loose = measure_faces(executor, input, buffers, areas);
+template <Executor E>
+void make_face_buffers(E& executor, const TriangulatedMesh& input, PreparedScene& scene,
+                       double* areas) {
+  const LooseTriangles loose = measure_faces(executor, input, scene.emitters, areas);
   find_partners(executor, loose.corners.data(), static_cast<std::uint32_t>(loose.corners.size()),
                 loose.partner.data());
-  pack_pairs(executor, loose, buffers);
-  return buffers;
+  pack_pairs(executor, loose, scene.faces, scene.emitters);
 }
 
 }  // namespace rayface

@@ -3,7 +3,7 @@
 // tried. Corners are compared by position, so the mesh need not be welded.
 #pragma once
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "kernels/geometry/faces.hpp"
 
 namespace rayface {
@@ -50,8 +50,8 @@ RF_INLINE std::uint32_t best_partner(const Triangle<float>* triangles, const std
 
 /// Gives partners to the triangles marked kUnpaired, where two choose each other. The outcome does
 /// not depend on the order of the steps: rounding in the face test follows from it.
-template <class Executor>
-void find_partners(Executor& executor, const Triangle<float>* triangles, std::uint32_t count,
+template <Executor E>
+void find_partners(E& executor, const Triangle<float>* triangles, std::uint32_t count,
                    std::uint32_t* partner) {
   constexpr int kRounds = 3;
   const auto choices = executor.template allocate<std::uint32_t>(count);

@@ -8,9 +8,9 @@
 
 #include "backend/spatial_order.hpp"
 #include "scene/bvh/build.hpp"
+#include "scene/coincident.hpp"
 #include "scene/face_buffers.hpp"
-#include "scene/piles.hpp"
-#include "scene/too_large.hpp"
+#include "scene/prepared.hpp"
 
 namespace rayface {
 
@@ -25,10 +25,9 @@ inline int sweeps_for(std::uint64_t faces, std::uint64_t rays_per_face, bool on_
 }
 
 /// Throws unless `bytes` are left for preparing a scene of so many faces.
-template <class Executor>
-void require_memory_to_prepare(const Executor& executor, std::uint64_t faces, std::uint64_t bytes) {
-  executor.require_memory(bytes, scene_of(faces),
-                          Executor::kOnHost ? kTooLargeForHost : kTooLargeForCard);
+template <Executor E>
+void require_memory_to_prepare(const E& executor, std::uint64_t faces, std::uint64_t bytes) {
+  executor.require_memory(bytes, scene_of(faces), E::kOnHost ? kTooLargeForHost : kTooLargeForCard);
 }
 
 /// What preparing and then counting take at least: if all triangles pair up and none is split.
@@ -40,13 +39,12 @@ inline std::uint64_t least_bytes_needed(const TriangulatedMesh& input, bool on_h
 
 /// As many as keep a scene on a card to 200 bytes a triangle, or its builder on the host to 400,
 /// and as fit. Throws if one for each pair does not.
-template <class Executor>
-std::uint32_t affordable_leaves(const Executor& executor, const PreparedScene& scene) {
+template <Executor E>
+std::uint32_t affordable_leaves(const E& executor, const PreparedScene& scene) {
   const Faces faces = scene.faces.view();
   require_memory_to_prepare(executor, faces.count, faces.pair_count * kBuilderBytesPerLeaf);
-  const std::uint64_t triangles = scene.faces.slot.size();
-  std::uint64_t leaves =
-      Executor::kOnHost ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
+  const std::uint64_t triangles = scene.emitters.triangle.size();
+  std::uint64_t leaves = E::kOnHost ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
   if (leaves * kBuilderBytesPerLeaf >= kSmallNeed) {
     leaves = std::min(leaves, executor.memory_left() / 2 / kBuilderBytesPerLeaf);
   }
@@ -66,36 +64,40 @@ inline std::vector<float> parent_areas(const std::vector<std::uint32_t>& parents
 }
 
 /// Fills all of the scene but its tree.
-template <class Executor>
-void prepare_faces(Executor& executor, const TriangulatedMesh& input, PreparedScene& scene) {
+template <Executor E>
+void prepare_faces(E& executor, const TriangulatedMesh& input, PreparedScene& scene) {
   const std::size_t count = input.mesh.face_count();
   const auto areas = executor.template allocate<double>(count);
-  scene.faces = make_face_buffers(executor, input, areas.data());
+  make_face_buffers(executor, input, scene, areas.data());
   scene.areas = download(executor, areas);
-  if (!input.mesh.parents.empty()) {
+  if (input.mesh.parents.empty()) {
+    scene.faces.whole_area = executor.template allocate<float>(count);
+    executor.copy(scene.emitters.area.data(), count, scene.faces.whole_area.data());
+  } else {
     scene.faces.whole_area =
         upload(executor, parent_areas(input.mesh.parents, scene.areas, input.frame));
   }
+  const Emitters whole = scene.emitters.view();
   const Faces faces = scene.faces.view();
   SpatialOrder order = spatial_order(
-      executor, count, [=] RF_SHARED(std::uint32_t face) { return spot_of(faces, face); });
-  if (has_crowded_spot(executor, faces, order)) bury_piles(executor, scene.faces);
+      executor, count, [=] RF_SHARED(std::uint32_t face) { return spot_of(faces, whole, face); });
+  if (has_crowded_spot(executor, faces, order))
+    hide_coincident(executor, scene.faces, scene.emitters);
   scene.order = std::move(order.numbers);
 }
 
-template <class Executor>
-PreparedScene prepare(Executor& executor, const TriangulatedMesh& input,
-                      const SceneOptions& options) {
+template <Executor E>
+PreparedScene prepare(E& executor, const TriangulatedMesh& input, const SceneOptions& options) {
   const std::size_t faces = input.mesh.face_count();
-  require_memory_to_prepare(executor, faces, least_bytes_needed(input, Executor::kOnHost));
+  require_memory_to_prepare(executor, faces, least_bytes_needed(input, E::kOnHost));
   PreparedScene scene;
   scene.frame = input.frame;
   scene.method = options.method;
   prepare_faces(executor, input, scene);
   if (options.method == Method::bvh) {
-    scene.tree = build_tree(executor, scene.faces.view(),
-                            {affordable_leaves(executor, scene),
-                             sweeps_for(faces, options.expected_rays, Executor::kOnHost)});
+    scene.tree = build_tree(
+        executor, scene.faces.view(),
+        {affordable_leaves(executor, scene), sweeps_for(faces, options.expected_rays, E::kOnHost)});
   }
   return scene;
 }

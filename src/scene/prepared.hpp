@@ -2,12 +2,13 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <vector>
 
 #include "backend/transfer.hpp"
+#include "kernels/emit/ray_batch.hpp"
 #include "kernels/geometry/frame.hpp"
-#include "kernels/trace/search.hpp"
-#include "scene/bvh/tree_buffers.hpp"
+#include "rayface/scene.hpp"
 
 namespace rayface {
 
@@ -21,44 +22,63 @@ struct TriangulatedMesh {
 };
 
 struct FaceBuffers {
-  Buffer<std::uint32_t> first_triangle;
-  Buffer<float> area;
-  /// Empty unless the faces are patches.
-  Buffer<float> whole_area;
-  Buffer<std::uint32_t> slot;
-  Buffer<std::uint32_t> area_before;
   Buffer<TrianglePair> pairs;
+  Buffer<float> whole_area;
   Buffer<Vec3f> normal;
-  /// Empty unless the scene has piles.
-  Buffer<Pile> piles;
+  /// Empty unless many triangles coincide.
+  Buffer<Coincident> coincident;
   Buffer<std::uint32_t> layers;
   /// So many of the last pairs are left out of every search.
-  std::uint32_t buried_pairs = 0;
+  std::uint32_t hidden_pairs = 0;
 
   [[nodiscard]] Faces view() const {
-    return {static_cast<std::uint32_t>(area.size()),
-            static_cast<std::uint32_t>(pairs.size()) - buried_pairs,
-            first_triangle.data(),
-            area.data(),
-            whole_area.size() > 0 ? whole_area.data() : area.data(),
-            slot.data(),
-            area_before.data(),
+    return {static_cast<std::uint32_t>(whole_area.size()),
+            static_cast<std::uint32_t>(pairs.size()) - hidden_pairs,
             pairs.data(),
+            whole_area.data(),
             normal.data(),
-            piles.data(),
+            coincident.data(),
             layers.data()};
   }
 
   [[nodiscard]] std::size_t bytes() const {
-    return first_triangle.bytes() + area.bytes() + whole_area.bytes() + slot.bytes() +
-           area_before.bytes() + pairs.bytes() + normal.bytes() + piles.bytes() + layers.bytes();
+    return pairs.bytes() + whole_area.bytes() + normal.bytes() + coincident.bytes() +
+           layers.bytes();
   }
+};
+
+struct EmitterBuffers {
+  Buffer<std::uint32_t> first_piece;
+  Buffer<float> area;
+  Buffer<std::uint32_t> triangle;
+  Buffer<std::uint32_t> area_before;
+  Buffer<Subtriangle<float>> part;
+  bool by_side = false;
+
+  [[nodiscard]] Emitters view() const {
+    return {first_piece.data(), area.data(), triangle.data(),
+            area_before.data(), part.data(), by_side};
+  }
+
+  [[nodiscard]] std::size_t bytes() const {
+    return first_piece.bytes() + area.bytes() + triangle.bytes() + area_before.bytes() +
+           part.bytes();
+  }
+};
+
+struct TreeBuffers {
+  Buffer<Node> nodes;
+  Branch root{{}, 0, 0, kNoLink};
+
+  [[nodiscard]] Tree view() const { return {nodes.data(), root}; }
 };
 
 struct PreparedScene {
   Frame frame{};
   FaceBuffers faces;
   TreeBuffers tree;
+  /// Each face as a whole.
+  EmitterBuffers emitters;
   /// The faces by position. Tracing them in this order keeps the nodes in use in the cache.
   Buffer<std::uint32_t> order;
   /// On the host, in the mesh's own unit.
@@ -68,8 +88,15 @@ struct PreparedScene {
   [[nodiscard]] SceneView view() const { return {faces.view(), tree.view()}; }
 
   [[nodiscard]] std::size_t bytes() const {
-    return faces.bytes() + tree.nodes.bytes() + order.bytes();
+    return faces.bytes() + tree.nodes.bytes() + emitters.bytes() + order.bytes();
   }
 };
+
+// The words with which a scene is refused for its size.
+inline std::string scene_of(std::uint64_t faces) {
+  return "a scene of " + std::to_string(faces) + " faces";
+}
+inline constexpr const char* kTooLargeForHost = "run it with more memory, or simplify the mesh";
+inline constexpr const char* kTooLargeForCard = "use the CPU back end, or simplify the mesh";
 
 }  // namespace rayface

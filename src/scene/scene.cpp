@@ -3,17 +3,16 @@
 #include <utility>
 #include <vector>
 
+#include "backend/backend.hpp"
 #include "backend/free_memory.hpp"
 #include "backend/host_executor.hpp"
 #include "backend/logger.hpp"
-#include "backend/no_card.hpp"
 #include "backend/threads.hpp"
-#include "backend/volleys.hpp"
 #include "mesh/frame.hpp"
 #include "mesh/polygon/triangulate.hpp"
 #include "mesh/validate.hpp"
 #include "rayface/error.hpp"
-#include "scene/too_large.hpp"
+#include "scene/prepared.hpp"
 #include "scene/tracer.hpp"
 
 namespace rayface {

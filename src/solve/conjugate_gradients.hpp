@@ -10,12 +10,12 @@
 
 namespace rayface::solve {
 
-template <class Executor>
+template <Executor E>
 class ConjugateGradients {
  public:
   /// Starts from x = 0. The matrix must outlive the solver. `gain * arriving` should
   /// be near 1.
-  ConjugateGradients(Executor& executor, const TiledMatrix& matrix, Buffer<Channels> gain,
+  ConjugateGradients(E& executor, const TiledMatrix& matrix, Buffer<Channels> gain,
                      Buffer<Channels> arriving)
       : executor_(executor),
         matrix_(matrix),
@@ -92,7 +92,7 @@ class ConjugateGradients {
   }
 
  private:
-  Executor& executor_;
+  E& executor_;
   const TiledMatrix& matrix_;
   Buffer<Channels> gain_, x_, residual_, product_;
   Buffer<Vec3f> direction_;

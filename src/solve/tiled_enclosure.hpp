@@ -31,21 +31,20 @@ inline Channels find_unit(const Equations& equations, const ChannelGroup& group)
 }
 
 /// The equations of one group of channels, while they are solved.
-template <class Executor>
+template <Executor E>
 struct GroupSolver {
   ChannelGroup group;
   Channels unit;
   /// For each row, the power that reaches it straight from the sources and the surroundings.
   Buffer<Channels> direct;
-  ConjugateGradients<Executor> solver;
+  ConjugateGradients<E> solver;
 };
 
-template <class Executor>
+template <Executor E>
 class TiledEnclosure final : public Enclosure {
  public:
   /// `rows.areas` is filled in here.
-  TiledEnclosure(Executor& executor, CompressedRows rows, const Sinks& sinks)
-      : executor_(executor) {
+  TiledEnclosure(E& executor, CompressedRows rows, const Sinks& sinks) : executor_(executor) {
     const Buffer<double> areas = factors::scaled_areas(executor, sinks.areas);
     rows.areas = areas.data();
     matrix_ = make_tiled_matrix(executor, rows);
@@ -56,25 +55,25 @@ class TiledEnclosure final : public Enclosure {
   [[nodiscard]] Values<double> irradiance(const Equations& equations, double goal,
                                           const KeepGoing& keep_going) const override {
     const auto shared_views = executor_.share(std::span(views));
-    std::vector<GroupSolver<Executor>> groups;
+    std::vector<GroupSolver<E>> groups;
     for (std::size_t first = 0; first < equations.channels(); first += ChannelGroup::kSize) {
       groups.push_back(start(equations, {first, equations.channels()}, shared_views.data()));
     }
 
-    const auto residual_of = [](const GroupSolver<Executor>& group) {
+    const auto residual_of = [](const GroupSolver<E>& group) {
       return largest(group.solver.relative_residual());
     };
     const auto worst = [&] {
       return residual_of(*std::ranges::max_element(groups, {}, residual_of));
     };
     for (int steps = 0; keep_going(steps, worst()); ++steps) {
-      for (GroupSolver<Executor>& group : groups) {
+      for (GroupSolver<E>& group : groups) {
         if (residual_of(group) > goal) group.solver.step(goal);
       }
     }
 
     Buffer<double> result = executor_.template allocate<double>(equations.source.size());
-    for (GroupSolver<Executor>& group : groups) {
+    for (GroupSolver<E>& group : groups) {
       finish(std::move(group), shared_views.data(), equations.backs_are_black, result.data());
     }
     return to_host(executor_, std::move(result));
@@ -101,8 +100,8 @@ class TiledEnclosure final : public Enclosure {
 
   // nvcc allows lambdas only in public functions.
 
-  [[nodiscard]] GroupSolver<Executor> start(const Equations& equations, ChannelGroup group,
-                                            const View* view) const {
+  [[nodiscard]] GroupSolver<E> start(const Equations& equations, ChannelGroup group,
+                                     const View* view) const {
     const Channels unit = find_unit(equations, group);
     const Channels surroundings = over(group.load(equations.surroundings.data(), 0), unit);
     const bool backs_are_black = equations.backs_are_black;
@@ -129,8 +128,7 @@ class TiledEnclosure final : public Enclosure {
   }
 
   /// Writes the group's channels of the irradiance.
-  void finish(GroupSolver<Executor> solved, const View* view, bool backs_are_black,
-              double* result) const {
+  void finish(GroupSolver<E> solved, const View* view, bool backs_are_black, double* result) const {
     const ChannelGroup group = solved.group;
     const Channels unit = solved.unit;
     Channels* const sum = solved.direct.data();
@@ -177,25 +175,25 @@ class TiledEnclosure final : public Enclosure {
   }
 
  private:
-  Executor& executor_;
+  E& executor_;
   TiledMatrix matrix_;
 };
 
-template <class Executor>
-std::unique_ptr<Enclosure> enclose_rows(Executor& executor, const factors::FactorRows& rows,
+template <Executor E>
+std::unique_ptr<Enclosure> enclose_rows(E& executor, const factors::FactorRows& rows,
                                         std::span<const double> areas) {
   const auto size = static_cast<std::uint32_t>(areas.size());
   const auto sink = [&](Sink which) {
     return rows.sink_factors.data() + static_cast<std::size_t>(which) * size;
   };
-  return std::make_unique<TiledEnclosure<Executor>>(
+  return std::make_unique<TiledEnclosure<E>>(
       executor,
       CompressedRows{size, rows.starts.data(), rows.columns.data(), rows.factors.data(), nullptr},
       Sinks{areas, sink(Sink::escaped), sink(Sink::back)});
 }
 
-template <class Executor>
-std::unique_ptr<Enclosure> enclose_matrix(Executor& executor, const ViewFactors& matrix) {
+template <Executor E>
+std::unique_ptr<Enclosure> enclose_matrix(E& executor, const ViewFactors& matrix) {
   const auto size = static_cast<std::uint32_t>(matrix.size());
   factors::require_indexable(matrix.factors.size(), size);
   const auto starts = upload(
@@ -204,7 +202,7 @@ std::unique_ptr<Enclosure> enclose_matrix(Executor& executor, const ViewFactors&
   const auto factors = executor.share(matrix.factors.view());
   const auto escaped = upload(executor, matrix.escaped.factors);
   const auto backs = upload(executor, matrix.back.factors);
-  return std::make_unique<TiledEnclosure<Executor>>(
+  return std::make_unique<TiledEnclosure<E>>(
       executor, CompressedRows{size, starts.data(), columns.data(), factors.data(), nullptr},
       Sinks{matrix.areas, escaped.data(), backs.data()});
 }

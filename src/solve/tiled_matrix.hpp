@@ -7,7 +7,7 @@
 // Segments depend on the matrix alone, which fixes the order of every sum on every back end.
 #pragma once
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "solve/channels.hpp"
 
 namespace rayface {
@@ -22,8 +22,8 @@ inline constexpr std::uint32_t kTileColumns = 4096;
 inline constexpr std::uint32_t kLongestSegment = 256;
 
 /// The segments in a slice: one for each thread of a block.
-template <class Executor>
-inline constexpr std::uint32_t kSliceWidth = Executor::kOnHost ? 1 : 512;
+template <Executor E>
+inline constexpr std::uint32_t kSliceWidth = E::kOnHost ? 1 : 512;
 
 /// An exchange area, and its column within the tile.
 struct alignas(8) TileEntry {

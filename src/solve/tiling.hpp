@@ -41,9 +41,8 @@ struct Segments {
   Buffer<std::uint64_t> keys;
 };
 
-template <class Executor>
-Segments find_segments(Executor& executor, const CompressedRows& rows,
-                       std::uint32_t* first_segment) {
+template <Executor E>
+Segments find_segments(E& executor, const CompressedRows& rows, std::uint32_t* first_segment) {
   executor.for_each("count segments", rows.size, [=] RF_SHARED(std::uint32_t row) {
     std::uint32_t count = 0;
     rows.for_each_segment(row, [&](std::uint32_t, std::uint32_t) { ++count; });
@@ -70,9 +69,9 @@ Segments find_segments(Executor& executor, const CompressedRows& rows,
 }
 
 /// Gives each segment a lane, and each slice space for its longest.
-template <class Executor>
-void slice_segments(Executor& executor, const Segments& segments, TiledMatrix& matrix) {
-  constexpr std::uint32_t kWidth = kSliceWidth<Executor>;
+template <Executor E>
+void slice_segments(E& executor, const Segments& segments, TiledMatrix& matrix) {
+  constexpr std::uint32_t kWidth = kSliceWidth<E>;
   const auto count = static_cast<std::uint32_t>(segments.all.size());
   const std::uint64_t* const keys = segments.keys.data();
   const auto scratch = executor.template allocate<std::uint32_t>(2 * matrix.tiles() + 1);
@@ -108,9 +107,9 @@ void slice_segments(Executor& executor, const Segments& segments, TiledMatrix& m
   matrix.entries = executor.template allocate<TileEntry>(depth * kWidth);
 }
 
-template <class Executor>
-TiledMatrix make_tiled_matrix(Executor& executor, const CompressedRows& rows) {
-  constexpr std::uint32_t kWidth = kSliceWidth<Executor>;
+template <Executor E>
+TiledMatrix make_tiled_matrix(E& executor, const CompressedRows& rows) {
+  constexpr std::uint32_t kWidth = kSliceWidth<E>;
   TiledMatrix matrix;
   matrix.rows = rows.size;
   matrix.first_segment = executor.template allocate<std::uint32_t>(rows.size + 1);

@@ -68,7 +68,8 @@ TEST(Samples, OfOneEmitterFillEveryStratumOfEachCoordinate) {
   const Samples samples{table.data(), 1024, 7};
   for (const Coordinate coordinate : kCoordinates) {
     std::set<std::uint32_t> strata;
-    for (int ray = 0; ray < 1024; ++ray) strata.insert(samples.at(3, ray).*coordinate >> 22);
+    for (int ray = 0; ray < 1024; ++ray)
+      strata.insert(samples.at(Emitter{3}, ray).*coordinate >> 22);
     EXPECT_EQ(strata.size(), 1024U);
   }
 }
@@ -78,7 +79,7 @@ TEST(Samples, RepeatNeitherAcrossTilesNorAcrossEmitters) {
   const std::vector<Sample> table = make_sample_table(kRays, 0);
   const Samples samples{table.data(), kRays, 0};
   std::set<std::uint64_t> directions;
-  for (const Side emitter : {0, 1}) {
+  for (const Emitter emitter : {Emitter{0}, Emitter{1}}) {
     for (std::uint64_t ray = 0; ray < kRays; ++ray) {
       const Sample sample = samples.at(emitter, ray);
       directions.insert(std::uint64_t{sample.direction_u} << 32 | sample.direction_v);

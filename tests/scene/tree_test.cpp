@@ -45,12 +45,12 @@ bool leads_to(const Node* nodes, const Branch& branch, std::uint32_t pair, const
 int unreachable_points(const SceneView& scene) {
   constexpr int kSteps = 5;
   int lost = 0;
-  for (std::uint32_t slot = 0; slot < 2 * scene.faces.pair_count; ++slot) {
-    const Triangle<float> t = scene.faces.triangle(slot);
+  for (std::uint32_t index = 0; index < 2 * scene.faces.pair_count; ++index) {
+    const Triangle<float> t = scene.faces.triangle(index);
     for (int i = 0; i <= kSteps; ++i) {
       for (int j = 0; i + j <= kSteps; ++j) {
         const Vec3f point = t.a + ((t.b - t.a) * i + (t.c - t.a) * j) * (1.0F / kSteps);
-        if (!leads_to(scene.tree.nodes, scene.tree.root, slot / 2, point)) ++lost;
+        if (!leads_to(scene.tree.nodes, scene.tree.root, index / 2, point)) ++lost;
       }
     }
   }

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "backend/cpu/trace_run.hpp"
+#include "backend/cpu/runs.hpp"
 #include "mesh/frame.hpp"
 #include "query/sample_table.hpp"
 #include "scene/tracer.hpp"
@@ -26,13 +26,14 @@ class HostRays {
         frame_(fit_frame(mesh)),
         table_(make_sample_table(rays, 0)) {
     batch_.scene = scene_.tracer().prepared().view();
+    batch_.emitters = scene_.tracer().prepared().emitters.view();
     batch_.samples = {table_.data(), rays, hash(0, 0)};
-    batch_.emitters = mesh.face_count();
+    batch_.rows = mesh.face_count();
     batch_.rays = rays;
   }
 
   [[nodiscard]] ReferenceRay in_mesh_coordinates(std::uint32_t face, std::uint64_t number) const {
-    const Ray<float> ray = emit<float>(batch_.scene.faces, batch_.samples, 2 * face, number);
+    const Ray<float> ray = batch_.emit<float>(side_of<Emitter>(face), number);
     return {frame_.centre + convert<double>(ray.origin) * frame_.unit,
             convert<double>(ray.direction), face};
   }
@@ -40,9 +41,10 @@ class HostRays {
   /// The side on which each ray ends, face after face.
   [[nodiscard]] std::vector<Side> trace(InstructionSet instructions, Method method) const {
     const auto rays = static_cast<std::uint32_t>(batch_.rays);
-    std::vector<Side> hits(batch_.emitters * rays);
-    for (std::uint32_t face = 0; face < batch_.emitters; ++face) {
-      trace_run_for(instructions)(batch_, method, {2 * face, 0, rays}, &hits[face * batch_.rays]);
+    std::vector<Side> hits(batch_.rows * rays);
+    for (std::uint32_t face = 0; face < batch_.rows; ++face) {
+      trace_run_for(instructions)(batch_, method, {side_of<Emitter>(face), 0, rays},
+                                  &hits[face * batch_.rays]);
     }
     return hits;
   }
@@ -122,9 +124,9 @@ TEST_P(RayByRay, TreeAndBruteForceAgree) {
 
 TEST_P(RayByRay, TreeAndBruteForceAgreeOnFewRays) {
   std::vector<Mesh> meshes = contested_meshes();
-  Shape pile = unit_room();
-  for (int layer = 0; layer < 20; ++layer) pile += square(0.5, 0.5).moved({0.5, 0.5, 0});
-  meshes.emplace_back(pile + face_through({{0, 0, 0}, {1, 1, 1}, {0.5, 0.5, 0.5}}));
+  Shape stacked = unit_room();
+  for (int layer = 0; layer < 20; ++layer) stacked += square(0.5, 0.5).moved({0.5, 0.5, 0});
+  meshes.emplace_back(stacked + face_through({{0, 0, 0}, {1, 1, 1}, {0.5, 0.5, 0.5}}));
   for (const Mesh& mesh : meshes) {
     for (const std::uint64_t rays : {1, 7, 24}) {
       const CountOptions options{.rays = rays, .two_sided = true};

@@ -6,21 +6,15 @@
 #include <bit>
 #include <span>
 
-#include "backend/cpu/cast_run.hpp"
-#include "backend/cpu/trace_run.hpp"
+#include "backend/backend.hpp"
+#include "backend/cpu/runs.hpp"
+#include "backend/cpu/tally.hpp"
 #include "backend/host_executor.hpp"
 #include "backend/pace.hpp"
-#include "backend/volleys.hpp"
-#include "kernels/cast/volley_job.hpp"
-#include "kernels/tally/count_tally.hpp"
 
 namespace rayface {
 
-/// Adds the hits of a run, which starts at `item` of its ray batch, to the counters.
-void tally_run(const CountTally& tally, Side emitter, const Index<2>& item,
-               std::span<const Side> hits);
-
-/// Traces rays on the CPU. backend/backend.hpp has the contract.
+/// Traces rays on the CPU.
 class CpuBackend : public HostExecutor {
  public:
   /// The most rays in a run.
@@ -32,7 +26,7 @@ class CpuBackend : public HostExecutor {
 
   [[nodiscard]] InstructionSet instructions() const { return instructions_; }
 
-  template <class Tally>
+  template <RunTally Tally>
   void shoot(const RayBatch& batch, Method method, const Tally& tally,
              const ShareDone& progress) const {
     if (method == Method::bvh && batch.rays <= kFewRays) {
@@ -45,20 +39,20 @@ class CpuBackend : public HostExecutor {
     const auto run_from = [&](const Index<2>& item) {
       const Run run{batch.emitter(item[0]), batch.first_ray + item[1],
                     static_cast<std::uint32_t>(min<std::uint64_t>(length, batch.rays - item[1]))};
-      if (run.emitter == kNoSide) return;
+      if (run.emitter == Emitter::none) return;
       std::array<Side, kMaxRun> hits;
       trace_copy(batch, method, run, hits.data());
-      tally_run(tally, run.emitter, item, {hits.data(), run.rays});
+      tally_run(tally, batch, TracedRun{run.emitter, item, {hits.data(), run.rays}});
     };
-    trace<2>({batch.emitters, batch.rays}, {1, length}, run_from, progress);
+    trace<2>({batch.rows, batch.rays}, {1, length}, run_from, progress);
   }
 
-  /// Does a job (kernels/cast/jobs.hpp) for each of so many rays.
-  template <class Job>
-  void run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+  /// Does a job for each of so many rays.
+  template <Job J>
+  void run_job(const SceneView& view, Method method, std::uint64_t rays, const J& job,
                const ShareDone& progress) const {
     const CastScene scene = cast_scene(view, method);
-    const auto run = cast_run_for<Job>(instructions_);
+    const auto run = cast_run_for<J>(instructions_);
     const std::uint32_t length =
         std::min(run_length(relative_ray_cost(view.faces.pair_count, method)), fair_share(rays));
     const auto run_from = [&](const Index<1>& item) {
@@ -94,7 +88,7 @@ class CpuBackend : public HostExecutor {
   [[nodiscard]] static LaunchStats launch_stats() { return {}; }
 
  private:
-  /// So few rays of one face run too far apart for packets, and would not repay an outlook.
+  /// So few rays of one face run too far apart for packets, and would not repay entry nodes.
   static constexpr std::uint64_t kFewRays = 24;
 
   /// The longest run of single rays that leaves each thread several, out of so many rays.
@@ -111,27 +105,30 @@ class CpuBackend : public HostExecutor {
   }
 
   /// Here a run is all the rays of several emitters.
-  template <class Tally>
+  template <RunTally Tally>
   void shoot_singly(const CastScene& scene, const RayBatch& batch, const Tally& tally,
                     const ShareDone& progress) const {
-    const auto run = cast_run_for<VolleyJob>(instructions_);
+    const auto run = cast_run_for<EmittedHitsJob>(instructions_);
     const auto height =
-        static_cast<std::uint32_t>(fair_share(batch.emitters * batch.rays) / batch.rays);
+        static_cast<std::uint32_t>(fair_share(batch.rows * batch.rays) / batch.rays);
     const auto run_from = [&](const Index<1>& item) {
-      const auto emitters = min<std::uint64_t>(height, batch.emitters - item[0]);
+      const auto emitters = min<std::uint64_t>(height, batch.rows - item[0]);
       std::array<Side, kMaxRun> hits;
-      run(scene, {{{batch, item[0] * batch.rays}}, hits.data()}, 0, emitters * batch.rays);
+      run(scene, {{batch, item[0] * batch.rays}, {hits.data()}}, 0, emitters * batch.rays);
       for (std::uint64_t i = 0; i < emitters; ++i) {
-        const Side emitter = batch.emitter(item[0] + i);
-        if (emitter == kNoSide) continue;
-        tally_run(tally, emitter, {item[0] + i, 0}, {&hits[i * batch.rays], batch.rays});
+        const Emitter emitter = batch.emitter(item[0] + i);
+        if (emitter == Emitter::none) continue;
+        tally_run(tally, batch,
+                  TracedRun{emitter, {item[0] + i, 0}, {&hits[i * batch.rays], batch.rays}});
       }
     };
-    trace<1>({batch.emitters}, {height}, run_from, progress);
+    trace<1>({batch.rows}, {height}, run_from, progress);
   }
 
   InstructionSet instructions_;
   WideTree* wide_tree_;
 };
+
+static_assert(TracingBackend<CpuBackend>);
 
 }  // namespace rayface

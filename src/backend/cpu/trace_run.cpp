@@ -1,8 +1,7 @@
-#include "backend/cpu/trace_run.hpp"
+#include "backend/cpu/runs.hpp"
 
 #include "backend/cpu/packet.hpp"
-#include "backend/cpu/packet_starts.hpp"
-#include "kernels/emit/shoot_again.hpp"
+#include "backend/cpu/packet_entry.hpp"
 
 namespace rayface {
 namespace {
@@ -11,27 +10,24 @@ using Real = HWY_NAMESPACE::WidestReal;
 
 template <Method How>
 RF_INLINE void trace_packets(const RayBatch& batch, const Run& run, Side* hits) {
-  const SceneView& scene = batch.scene;
-  Outlook outlook{};
-  if constexpr (How == Method::bvh)
-    find_outlook(scene, run.emitter, batch.outlook_steps(), outlook);
-  const PacketStarts<Real> starts(scene.tree, outlook);
+  EntryNodes nodes{};
+  if constexpr (How == Method::bvh) {
+    find_entry_nodes(batch, run.emitter, entry_steps_for(batch.rays), nodes);
+  }
+  const PacketEntry<Real> entry(batch.scene.tree, nodes);
   StackMemory<Real> memory;
   for (std::uint32_t first = 0; first < run.rays; first += kLanes<Real>) {
-    const Ray<Real> rays =
-        emit<Real>(scene.faces, batch.samples, run.emitter, run.first_ray + first);
-    const auto found = first_hits<How, Alone>(scene, rays, [&](const BoxRay<Real>& box_rays) {
+    const Ray<Real> rays = batch.emit<Real>(run.emitter, run.first_ray + first);
+    const auto start = [&](const BoxRay<Real>& box_rays) {
       Stack<Real> stack(memory);
-      starts.offer(rays, box_rays, stack);
+      entry.offer(rays, box_rays, stack);
       return stack;
-    });
-    for (int i = 0; i < kLanes<Real> && first + i < run.rays; ++i) hits[first + i] = found[i];
-  }
-
-  StackMemory<float> single_memory;
-  for (std::uint32_t i = 0; i < run.rays; ++i) {
-    if (hits[i] != kUnsettled) continue;
-    hits[i] = shoot_again<How>(scene, batch.samples, run.emitter, run.first_ray + i, single_memory);
+    };
+    closest_hits<How, Alone>(
+        batch.scene, rays, start, [&](int i) { return rays.of_ray(i); },
+        [&](int i, const Hit& hit) {
+          if (first + i < run.rays) hits[first + i] = hit.side;
+        });
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "kernels/geometry/tree.hpp"
 
 namespace rayface {

@@ -9,8 +9,7 @@ namespace rayface {
 void require_on_card(const Launcher& launcher, std::initializer_list<const void*> arrays) {
   for (const void* array : arrays) {
     if (array == nullptr) continue;
-    cudaPointerAttributes found{};
-    check(cudaPointerGetAttributes(&found, array), "find out where an array lies");
+    const cudaPointerAttributes found = locate(array);
     const bool here = found.type == cudaMemoryTypeDevice && found.device == launcher.device().index;
     if (!here && found.type != cudaMemoryTypeManaged) {
       throw InputError(fmt::format("an array is not in the memory of the scene's card, device {}",

@@ -3,9 +3,9 @@
 
 #include <initializer_list>
 
-#include "backend/buffer.hpp"
 #include "backend/cuda/card_scope.hpp"
 #include "backend/cuda/launcher.hpp"
+#include "backend/executor.hpp"
 #include "rayface/cast.hpp"
 
 namespace rayface {

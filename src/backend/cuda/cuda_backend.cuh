@@ -2,24 +2,24 @@
 
 #include <algorithm>
 
+#include "backend/backend.hpp"
 #include "backend/cuda/cuda_executor.cuh"
 #include "backend/pace.hpp"
-#include "backend/volleys.hpp"
 
 namespace rayface {
 
-/// Traces rays on the GPU. backend/backend.hpp has the contract.
+/// Traces rays on the GPU.
 class CudaBackend : public CudaExecutor {
  public:
   using CudaExecutor::CudaExecutor;
 
-  /// Instantiated in cuda_shooter.cu for each tally.
+  /// Instantiated in cuda_backend.cu for each WarpTally.
   template <class Tally>
   void shoot(const RayBatch& batch, Method method, const Tally& tally, const ShareDone& progress);
 
-  /// Defined in cast/cuda_cast.cu, beside the jobs that it is given.
-  template <class Job>
-  void run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+  /// Defined in query/cast/cuda_cast.cu, beside the jobs that it is given.
+  template <Job J>
+  void run_job(const SceneView& view, Method method, std::uint64_t rays, const J& job,
                const ShareDone& progress);
 
   /// Covers a domain with short launches of a kernel that traces a ray in each thread.
@@ -46,5 +46,7 @@ class CudaBackend : public CudaExecutor {
  private:
   LaunchStats stats_;
 };
+
+static_assert(TracingBackend<CudaBackend>);
 
 }  // namespace rayface

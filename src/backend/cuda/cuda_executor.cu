@@ -1,7 +1,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "backend/cuda/run_cub.cuh"
+#include "backend/cuda/cuda_executor.cuh"
 #include "backend/free_memory.hpp"
 #include "rayface/error.hpp"
 

@@ -3,9 +3,9 @@
 #include <span>
 #include <string_view>
 
-#include "backend/buffer.hpp"
 #include "backend/cuda/launcher.hpp"
 #include "backend/cuda/memory_pool.hpp"
+#include "backend/executor.hpp"
 
 namespace rayface {
 
@@ -15,7 +15,7 @@ __global__ void step_kernel(const Window<1> window, const __grid_constant__ Step
   if (window.contains(item)) step(item[0]);
 }
 
-/// Runs steps in a stream of its own. backend/buffer.hpp has the contract.
+/// Runs steps in a stream of its own.
 class CudaExecutor : public Launcher {
  public:
   static constexpr bool kOnHost = false;
@@ -62,5 +62,16 @@ class CudaExecutor : public Launcher {
 
   const MemoryPool& pool_;
 };
+
+static_assert(Executor<CudaExecutor>);
+
+/// CUB is called twice: first to learn how much scratch memory it needs.
+template <class Call>
+void run_cub(CudaExecutor& executor, const char* action, Call call) {
+  std::size_t bytes = 0;
+  check(call(nullptr, bytes), action);
+  const auto scratch = executor.allocate<std::byte>(bytes);
+  check(call(scratch.data(), bytes), action);
+}
 
 }  // namespace rayface

@@ -2,8 +2,8 @@
 
 #include <spdlog/fmt/fmt.h>
 
+#include "backend/backend.hpp"
 #include "backend/cuda/runtime.hpp"
-#include "backend/no_card.hpp"
 #include "rayface/error.hpp"
 
 namespace rayface {

@@ -41,4 +41,10 @@ void check(cudaError_t status, std::string_view action) {
   throw DeviceError(message);
 }
 
+cudaPointerAttributes locate(const void* array) {
+  cudaPointerAttributes found{};
+  check(cudaPointerGetAttributes(&found, array), "find out where an array lies");
+  return found;
+}
+
 }  // namespace rayface

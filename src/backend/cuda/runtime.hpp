@@ -19,6 +19,9 @@ namespace rayface {
 /// Throws DeviceError, or DeviceMemoryError, saying that `action` failed.
 void check(cudaError_t status, std::string_view action);
 
+/// Where an array lies.
+[[nodiscard]] cudaPointerAttributes locate(const void* array);
+
 /// Owns a CUDA handle.
 template <class Handle, cudaError_t (*Destroy)(Handle)>
 struct Destroyer {

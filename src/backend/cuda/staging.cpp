@@ -12,14 +12,8 @@ namespace {
 constexpr std::size_t kSlotBytes = std::size_t{8} << 20;
 /// A smaller copy would not repay waking the threads.
 constexpr std::size_t kLeastBytes = std::size_t{1} << 20;
-/// Pinning the slots takes about as long as the driver takes to copy this much.
+/// Pinning is slow, so it waits until a scene's copies add up to this much.
 constexpr std::size_t kPinningBytes = std::size_t{64} << 20;
-
-cudaMemoryType type_of(const void* memory) {
-  cudaPointerAttributes found{};
-  check(cudaPointerGetAttributes(&found, memory), "find out where an array lies");
-  return found.type;
-}
 
 /// One copy, in parts that each fill a slot. A part is known by its first byte.
 struct StagedCopy {
@@ -74,7 +68,7 @@ struct StagedCopy {
 
 bool Staging::try_copy(Launcher& launcher, const void* from, std::size_t bytes, void* to) {
   if (bytes < kLeastBytes) return false;
-  const std::pair route{type_of(from), type_of(to)};
+  const std::pair route{locate(from).type, locate(to).type};
   const bool up = route == std::pair{cudaMemoryTypeUnregistered, cudaMemoryTypeDevice};
   const bool down = route == std::pair{cudaMemoryTypeDevice, cudaMemoryTypeUnregistered};
   if (!(up || down) || in_use_.test_and_set()) return false;

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "backend/threads.hpp"
 #include "io/read/cell_number.hpp"
 #include "io/read/csv_header.hpp"

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "backend/free_memory.hpp"
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "io/read/limits.hpp"
 #include "io/read/numbers.hpp"
 #include "io/read/text.hpp"

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <span>
 
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "io/read/formats.hpp"
 #include "io/read/limits.hpp"
 #include "io/read/mesh_builder.hpp"

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "backend/host_executor.hpp"
 #include "backend/tabulate.hpp"
 #include "backend/transfer.hpp"
 #include "rayface/cast_files.hpp"

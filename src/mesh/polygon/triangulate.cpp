@@ -7,8 +7,8 @@
 #include <array>
 #include <span>
 
+#include "backend/host_memory.hpp"
 #include "backend/logger.hpp"
-#include "backend/reserve.hpp"
 #include "mesh/polygon/ear_clipping.hpp"
 #include "mesh/polygon/flatten.hpp"
 #include "mesh/polygon/quad.hpp"

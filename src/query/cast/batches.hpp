@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <span>
 
+#include "backend/backend.hpp"
 #include "backend/transfer.hpp"
-#include "backend/volleys.hpp"
 #include "kernels/cast/given_rays.hpp"
 #include "rayface/cast.hpp"
 #include "scene/prepared.hpp"
@@ -17,13 +17,13 @@ namespace rayface {
 [[noreturn]] void refuse_ray(std::uint64_t index);
 
 /// Whether a back end works in the memory where the caller's arrays lie.
-template <class B>
+template <TracingBackend B>
 bool is_at_hand(Memory memory) {
   return B::kOnHost || memory == Memory::device;
 }
 
-/// Room for a result in the caller's kind of memory. It may outlive the scene.
-template <class T, class B>
+/// Memory for a result in the caller's kind of memory. It may outlive the scene.
+template <class T, TracingBackend B>
 Buffer<T> allocate_result(B& backend, std::size_t count, Memory memory) {
   if constexpr (!B::kOnHost) {
     if (memory == Memory::device) return allocate_apart<T>(backend, count);
@@ -32,7 +32,7 @@ Buffer<T> allocate_result(B& backend, std::size_t count, Memory memory) {
 }
 
 /// Where a back end writes a batch's rows of one of the caller's columns, which may be null.
-template <class T, class B>
+template <class T, TracingBackend B>
 class Outlet {
  public:
   Outlet(B& backend, T* column, std::uint64_t first, std::size_t rows, Memory memory)
@@ -59,7 +59,7 @@ inline std::span<const std::byte> bytes_spanned(const Vectors& vectors) {
 }
 
 /// Copies rays to a back end and points them there. Those of an (n, 6) array travel once.
-template <class B>
+template <TracingBackend B>
 std::array<Buffer<const std::byte>, 2> send_rays(B& backend, GivenRays& rays, std::size_t count) {
   rays.origins.count = rays.directions.count = count;
   const std::span origins = bytes_spanned(rays.origins);
@@ -91,11 +91,11 @@ struct Batch {
 
 /// The most rays in a batch that needs memory of its own: enough to fill a card, or a CPU's
 /// threads.
-template <class B>
+template <TracingBackend B>
 inline constexpr std::size_t kBatchRays = B::kOnHost ? 1U << 18 : 1U << 21;
 
 /// Calls `trace(Batch)` for at most `capacity` rays at a time. Throws at the first invalid ray.
-template <class B, class Trace>
+template <TracingBackend B, class Trace>
 void for_each_batch(B& backend, const Frame& frame, const Rays& rays, const CastOptions& options,
                     std::size_t capacity, Trace trace) {
   if constexpr (!B::kOnHost) {

@@ -4,7 +4,6 @@
 
 #include "backend/cpu/cpu_backend.hpp"
 #include "query/cast/cast_rays.hpp"
-#include "query/cast/shoot_through.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
 
@@ -35,11 +34,6 @@ auto run_casting(const Scene& scene, const Rays& rays, const CastOptions& option
 void refuse_ray(std::uint64_t index) {
   throw InputError(
       fmt::format("ray {} has a zero direction, or a number that is not finite", index));
-}
-
-void shoot_through(CpuBackend& backend, const PreparedScene& scene, const RayBatch& batch,
-                   const CountTally& tally, std::uint64_t* hit_front, const ShareDone& progress) {
-  tally_through(backend, scene, batch, tally, hit_front, progress);
 }
 
 Hits cast(const Scene& scene, const Rays& rays, const CastOptions& options) {

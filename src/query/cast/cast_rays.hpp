@@ -5,7 +5,7 @@
 
 #include "backend/backend.hpp"
 #include "query/cast/batches.hpp"
-#include "query/cast/passage_tally.hpp"
+#include "query/cast/crossing_lists.hpp"
 
 namespace rayface {
 
@@ -17,7 +17,7 @@ struct Casting {
 };
 
 /// Rays and results that need no copy go in one batch.
-template <class B>
+template <TracingBackend B>
 std::size_t direct_capacity(const Casting& casting) {
   return is_at_hand<B>(casting.options.memory) ? casting.rays.size() : kBatchRays<B>;
 }
@@ -28,14 +28,14 @@ struct HitBuffers {
   Buffer<float> distance;
   Buffer<std::uint8_t> back;
 
-  template <class B>
+  template <TracingBackend B>
   static HitBuffers for_result(B& backend, std::size_t rows, Memory memory) {
     return {allocate_result<std::int32_t>(backend, rows, memory),
             allocate_result<float>(backend, rows, memory),
             allocate_result<std::uint8_t>(backend, rows, memory)};
   }
 
-  template <class B>
+  template <TracingBackend B>
   static HitBuffers for_scratch(B& backend, std::size_t rows) {
     return {backend.template allocate<std::int32_t>(rows), backend.template allocate<float>(rows),
             backend.template allocate<std::uint8_t>(rows)};
@@ -56,7 +56,7 @@ LaunchStats cast_first_into(B& backend, const Casting& casting, const HitColumns
     const Outlet distance(backend, into.distance, batch.first, batch.size, memory);
     const Outlet back(backend, into.back, batch.first, batch.size, memory);
     backend.run_job(casting.scene.view(), casting.scene.method, batch.size,
-                    FirstHitJob{batch.rays, face.data(), distance.data(), back.data()},
+                    GivenHitsJob{batch.rays, {face.data(), distance.data(), back.data()}},
                     batch.progress);
     face.deliver();
     distance.deliver();
@@ -92,35 +92,35 @@ Occlusion cast_any(B& backend, const Casting& casting) {
   return {adopt(std::move(occluded)), backend.launch_stats()};
 }
 
-/// Calls `use(part of the rays, PassageLists)` for consecutive parts.
-template <class B, class Use>
-void for_each_passage_list(B& backend, const Casting& casting, Use use) {
+/// Calls `use(part of the rays, CrossingLists)` for consecutive parts.
+template <TracingBackend B, class Use>
+void for_each_crossing_list(B& backend, const Casting& casting, Use use) {
   for_each_batch(backend, casting.scene.frame, casting.rays, casting.options,
                  direct_capacity<B>(casting), [&](const Batch& batch) {
-                   for_each_passage_list(backend, casting.scene, batch.rays, batch.size,
-                                         batch.progress, use);
+                   for_each_crossing_list(backend, casting.scene, batch.rays, batch.size,
+                                          batch.progress, use);
                  });
 }
 
-/// Packs passages as rows, and sets where each ray's rows start, given the rows `before` these.
-template <class B>
-HitBuffers pack_passages(B& backend, const Faces& faces, const GivenRays& rays,
-                         const PassageLists& passages, std::uint64_t before,
-                         std::uint64_t* starts) {
-  const auto offsets = backend.template allocate<std::uint32_t>(passages.rays + 1);
+/// Packs crossings as rows, and sets where each ray's rows start, given the rows `before` these.
+template <TracingBackend B>
+HitBuffers pack_crossings(B& backend, const Faces& faces, const GivenRays& rays,
+                          const CrossingLists& crossings, std::uint64_t before,
+                          std::uint64_t* starts) {
+  const auto offsets = backend.template allocate<std::uint32_t>(crossings.rays + 1);
   std::uint32_t* const offset = offsets.data();
-  backend.for_each("count passages", passages.rays,
-                   [=] RF_SHARED(std::size_t i) { offset[i] = passages.lists[i].size; });
-  auto rows = HitBuffers::for_scratch(backend, sizes_to_starts(backend, offset, passages.rays));
+  backend.for_each("count crossings", crossings.rays,
+                   [=] RF_SHARED(std::size_t i) { offset[i] = crossings.lists[i].size; });
+  auto rows = HitBuffers::for_scratch(backend, sizes_to_starts(backend, offset, crossings.rays));
   const HitColumns into = rows.columns();
-  backend.for_each("pack passages", passages.rays, [=] RF_SHARED(std::size_t i) {
+  backend.for_each("pack crossings", crossings.rays, [=] RF_SHARED(std::size_t i) {
     starts[i] = before + offset[i];
-    const Shot shot = rays.aim(faces, i);
-    const Passage* next = passages.of(i);
+    const RayQuery query = rays.aim(i);
+    const StoredCrossing* next = crossings.of(i);
     for (std::uint32_t row = offset[i]; row < offset[i + 1]; ++row, ++next) {
-      into.face[row] = static_cast<std::int32_t>(faces.face_of(next->side / 2));
-      into.distance[row] = rays.distance(shot, next->distance);
-      into.back[row] = next->side % 2;
+      into.face[row] = static_cast<std::int32_t>(faces.face_of(index_of(next->side)));
+      into.distance[row] = rays.distance(query, next->distance);
+      into.back[row] = is_back(next->side) ? 1 : 0;
     }
   });
   return rows;
@@ -133,14 +133,15 @@ Crossings cast_through(B& backend, const Casting& casting) {
   std::vector<HitBuffers> parts;
   std::uint64_t rays_done = 0;
   std::uint64_t rows = 0;
-  for_each_passage_list(backend, casting, [&](const GivenRays& rays, const PassageLists& passages) {
-    const Outlet outlet(backend, starts.data(), rays_done, passages.rays, memory);
-    parts.push_back(
-        pack_passages(backend, casting.scene.faces.view(), rays, passages, rows, outlet.data()));
-    outlet.deliver();
-    rays_done += passages.rays;
-    rows += parts.back().face.size();
-  });
+  for_each_crossing_list(
+      backend, casting, [&](const GivenRays& rays, const CrossingLists& crossings) {
+        const Outlet outlet(backend, starts.data(), rays_done, crossings.rays, memory);
+        parts.push_back(pack_crossings(backend, casting.scene.faces.view(), rays, crossings, rows,
+                                       outlet.data()));
+        outlet.deliver();
+        rays_done += crossings.rays;
+        rows += parts.back().face.size();
+      });
   backend.copy(&rows, 1, starts.data() + rays_done);
 
   auto hits = HitBuffers::for_result(backend, rows, memory);
@@ -155,10 +156,11 @@ Crossings cast_through(B& backend, const Casting& casting) {
   return {adopt(std::move(starts)), std::move(hits).finish(backend.launch_stats())};
 }
 
-template <class B>
+template <TracingBackend B>
 void tally_hits(B& backend, const HitColumns& hits, std::size_t rows, const CountTally& tally) {
   backend.for_each("tally hits", rows, [=] RF_SHARED(std::size_t i) {
-    if (hits.face[i] != kEscaped) tally.add_received(2 * hits.face[i] + hits.back[i], 1);
+    if (hits.face[i] != kEscaped)
+      tally.add_received(side_of<Side>(hits.face[i], hits.back[i] != 0), 1);
   });
 }
 
@@ -170,14 +172,15 @@ RayCounts count_cast(B& backend, const Casting& casting, HitMode mode) {
   tally.received_front = counters.data();
   tally.received_back = counters.data() + faces;
   if (mode == HitMode::all) {
-    for_each_passage_list(backend, casting, [&](const GivenRays&, const PassageLists& passages) {
-      tally_passages(backend, casting.scene.faces.view(), passages, tally);
+    for_each_crossing_list(backend, casting, [&](const GivenRays&, const CrossingLists& crossings) {
+      backend.for_each("tally receivers", crossings.rays,
+                       TallyReceivers{casting.scene.faces.view(), crossings, tally});
     });
   } else {
     const auto trace = [&](const Batch& batch) {
       const auto hits = HitBuffers::for_scratch(backend, batch.size);
       backend.run_job(casting.scene.view(), casting.scene.method, batch.size,
-                      FirstHitJob{batch.rays, hits.face.data(), nullptr, hits.back.data()},
+                      GivenHitsJob{batch.rays, {hits.face.data(), nullptr, hits.back.data()}},
                       batch.progress);
       tally_hits(backend, hits.columns(), batch.size, tally);
     };

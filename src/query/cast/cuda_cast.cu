@@ -2,24 +2,22 @@
 #include "backend/cuda/cuda_backend.cuh"
 #include "kernels/cuda/cast.cuh"
 #include "query/cast/cast_rays.hpp"
-#include "query/cast/shoot_through.hpp"
 
 namespace rayface {
 
-template <class Job>
-void CudaBackend::run_job(const SceneView& view, Method method, std::uint64_t rays, const Job& job,
+template <Job J>
+void CudaBackend::run_job(const SceneView& view, Method method, std::uint64_t rays, const J& job,
                           const ShareDone& progress) {
-  const Kernel kernel{"cast", method == Method::bvh ? cast_kernel<Method::bvh, Job>
-                                                    : cast_kernel<Method::brute, Job>};
+  const Kernel kernel{
+      "cast", method == Method::bvh ? cast_kernel<Method::bvh, J> : cast_kernel<Method::brute, J>};
   const auto enqueue = [&](const Launch<1>& now) { launch(kernel, now, view, job); };
   trace(kernel, {rays}, Block{kRaysPerBlock}, relative_ray_cost(view.faces.pair_count, method),
         enqueue, progress);
 }
 
-void shoot_through(CudaBackend& backend, const PreparedScene& scene, const RayBatch& batch,
-                   const CountTally& tally, std::uint64_t* hit_front, const ShareDone& progress) {
-  tally_through(backend, scene, batch, tally, hit_front, progress);
-}
+// For `count`.
+template void CudaBackend::run_job(const SceneView&, Method, std::uint64_t,
+                                   const AllHitsJob<EmittedRays>&, const ShareDone&);
 
 template LaunchStats cast_first_into(CudaBackend&, const Casting&, const HitColumns&);
 template Hits cast_first(CudaBackend&, const Casting&);

@@ -9,21 +9,19 @@
 
 #include "backend/backend.hpp"
 #include "backend/host_executor.hpp"
-#include "backend/volleys.hpp"
 #include "kernels/tally/count_tally.hpp"
-#include "query/cast/shoot_through.hpp"
+#include "query/cast/crossing_lists.hpp"
 #include "query/face_range.hpp"
 #include "query/sample_table.hpp"
 #include "rayface/count.hpp"
 #include "scene/prepared.hpp"
-#include "scene/too_large.hpp"
 
 namespace rayface {
 
 /// The faces of a range, out of `count`, as they come in `order` or, if that is null, in the file.
-template <class Executor>
-Buffer<std::uint32_t> choose_faces(Executor& executor, const std::uint32_t* order,
-                                   std::size_t count, const FaceRange& range) {
+template <Executor E>
+Buffer<std::uint32_t> choose_faces(E& executor, const std::uint32_t* order, std::size_t count,
+                                   const FaceRange& range) {
   const auto places = executor.template allocate<std::uint32_t>(count + 1);
   std::uint32_t* const place = places.data();
   executor.for_each("mark faces", count, [=] RF_SHARED(std::uint32_t i) {
@@ -38,23 +36,21 @@ Buffer<std::uint32_t> choose_faces(Executor& executor, const std::uint32_t* orde
 }
 
 /// Traces a ray batch in pieces, and hands the table of each piece to `per_ray`.
-template <class B, class Shoot>
+template <TracingBackend B, class Shoot>
 void shoot_in_pieces(B& backend, const RayBatch& whole, CountTally tally,
                      const CountOptions& options, Shoot shoot) {
   constexpr std::uint64_t kPieceRays = 1U << 22;
-  const std::uint64_t height =
-      std::clamp<std::uint64_t>(kPieceRays / whole.rays, 1, whole.emitters);
+  const std::uint64_t height = std::clamp<std::uint64_t>(kPieceRays / whole.rays, 1, whole.rows);
   std::vector<std::int32_t> on_host(height * std::min(whole.rays, kPieceRays));
   const auto table = backend.template allocate<std::int32_t>(on_host.size());
   tally.table = table.data();
 
   RayBatch piece = whole;
-  for (piece.first_emitter = 0; piece.first_emitter < whole.emitters;
-       piece.first_emitter += height) {
-    piece.emitters = std::min(height, whole.emitters - piece.first_emitter);
+  for (piece.first_row = 0; piece.first_row < whole.rows; piece.first_row += height) {
+    piece.rows = std::min(height, whole.rows - piece.first_row);
     for (piece.first_ray = 0; piece.first_ray < whole.rays; piece.first_ray += kPieceRays) {
       tally.table_width = piece.rays = std::min(kPieceRays, whole.rays - piece.first_ray);
-      const std::size_t size = piece.emitters * piece.rays;
+      const std::size_t size = piece.rows * piece.rays;
       fill(backend, table.data(), size, kNotShot);
       shoot(piece, tally);
       backend.copy(table.data(), size, on_host.data());
@@ -68,7 +64,7 @@ void complete_counts(Counts& counts, std::span<const double> areas, const CountO
 
 /// Adds counters, which are at most `most`, to columns on the host. They travel in 32-bit halves,
 /// and the upper ones only if they can be more than 0, which halves the time of the copy.
-template <class B>
+template <TracingBackend B>
 void download_counters(B& backend, const Buffer<std::uint64_t>& counters, std::uint64_t most,
                        std::span<std::uint32_t> on_host,
                        std::span<std::vector<std::uint64_t>* const> columns) {
@@ -90,7 +86,7 @@ void download_counters(B& backend, const Buffer<std::uint64_t>& counters, std::u
 }
 
 /// Throws unless the six columns fit on the host, and `counted` of them on the back end too.
-template <class B>
+template <TracingBackend B>
 void require_memory_to_count(const B& backend, std::uint64_t rows, std::uint64_t counted) {
   const std::string job = "a count of " + std::to_string(rows) + " surfaces";
   const std::uint64_t on_host =
@@ -131,25 +127,26 @@ Counts count_hits(B& backend, const PreparedScene& scene, const CountOptions& op
                          .table = nullptr,
                          .table_width = 0};
   RayBatch whole{.scene = scene.view(),
+                 .emitters = scene.emitters.view(),
                  .samples = {samples.data(), options.rays, hash(options.seed, 0)},
                  .order = options.per_ray ? nullptr : scene.order.data(),
                  .two_sided = options.two_sided,
-                 .first_emitter = 0,
-                 .emitters = rows,
+                 .first_row = 0,
+                 .rows = rows,
                  .first_ray = 0,
                  .rays = options.rays};
   Buffer<std::uint32_t> part;
   if (!has_all(options.faces, scene.areas.size())) {
     part = choose_faces(backend, whole.order, scene.areas.size(), options.faces);
     whole.order = part.data();
-    whole.emitters = part.size() * (options.two_sided ? 2 : 1);
+    whole.rows = part.size() * (options.two_sided ? 2 : 1);
   }
   std::uint64_t done = 0;
   const auto shoot = [&](const RayBatch& batch, const CountTally& into) {
-    const std::uint64_t size = batch.emitters * batch.rays;
+    const std::uint64_t size = batch.rows * batch.rays;
     const auto report = [&](double share) {
       const auto traced = static_cast<std::uint64_t>(share * static_cast<double>(size));
-      if (options.progress) options.progress(done + traced, whole.emitters * whole.rays);
+      if (options.progress) options.progress(done + traced, whole.rows * whole.rays);
     };
     if (through) {
       shoot_through(backend, scene, batch, into, counter(4), report);
@@ -158,7 +155,7 @@ Counts count_hits(B& backend, const PreparedScene& scene, const CountOptions& op
     }
     done += size;
   };
-  if (whole.emitters > 0) {
+  if (whole.rows > 0) {
     options.per_ray ? shoot_in_pieces(backend, whole, tally, options, shoot) : shoot(whole, tally);
   }
 

@@ -64,8 +64,8 @@ struct ScaleStep {
 };
 
 /// In a unit near the largest, so that exchange areas and their errors fit a float.
-template <class Executor>
-Buffer<double> scaled_areas(Executor& executor, std::span<const double> areas) {
+template <Executor E>
+Buffer<double> scaled_areas(E& executor, std::span<const double> areas) {
   int exponent = 0;
   std::frexp(std::ranges::max(areas), &exponent);
   Buffer<double> scaled = upload(executor, areas);
@@ -94,12 +94,12 @@ struct FactorRows {
 };
 
 /// Uses up the estimate's matrix. Any correction but `none` needs exchange areas.
-template <class Executor>
-[[nodiscard]] FactorRows assemble(Executor& executor, Estimate& estimate, Correction correction,
+template <class E>
+[[nodiscard]] FactorRows assemble(E& executor, Estimate& estimate, Correction correction,
                                   ViewFactorReport& report);
 
 /// Moves the rows into `result`, whose `areas` must be set.
-template <class Executor>
-void fetch(Executor& executor, FactorRows rows, ViewFactors& result);
+template <class E>
+void fetch(E& executor, FactorRows rows, ViewFactors& result);
 
 }  // namespace rayface::factors

@@ -31,8 +31,8 @@ struct Footprint {
 };
 
 /// Refuses a matrix that an executor cannot make.
-template <class Executor>
-void require_memory_for(Executor& executor, const Footprint& footprint, const char* advice) {
+template <Executor E>
+void require_memory_for(E& executor, const Footprint& footprint, const char* advice) {
   executor.require_memory(footprint.working_bytes(), footprint.name(), advice);
   require_indexable(footprint.entries, footprint.rows);
 }

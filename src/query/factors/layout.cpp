@@ -44,7 +44,7 @@ class Grouping {
     if (face >= faces_) return;
     const std::uint32_t label = by_face() ? face : labels_.of_row[face];
     for (std::uint32_t back = 0; back < sides_; ++back) {
-      visit(2 * face + back, label * sides_ + back);
+      visit(side_of<Emitter>(face, back != 0), label * sides_ + back);
     }
   }
 
@@ -146,7 +146,7 @@ Values<double> surface_areas(const Grouping& grouping, std::span<const double> f
   std::vector<double> areas(size);
   for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
     grouping.for_each_side(
-        face, [&](Side, std::uint32_t surface) { areas[surface] += face_areas[face]; });
+        face, [&](Emitter, std::uint32_t surface) { areas[surface] += face_areas[face]; });
   }
   return Values(std::move(areas));
 }
@@ -156,8 +156,8 @@ std::vector<std::uint32_t> column_table(const Mesh& mesh, const Grouping& groupi
   if (grouping.by_face() && to.has_all() && mesh.blocker_count == 0) return {};
   std::vector<std::uint32_t> columns(2 * mesh.face_count(), sink_column(size, Sink::back));
   for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
-    grouping.for_each_side(face, [&](Side side, std::uint32_t surface) {
-      columns[side] = to.has(surface) ? surface : sink_column(size, Sink::unwanted);
+    grouping.for_each_side(face, [&](Emitter side, std::uint32_t surface) {
+      columns[ordinal(side)] = to.has(surface) ? surface : sink_column(size, Sink::unwanted);
     });
   }
   return columns;
@@ -174,7 +174,7 @@ std::vector<std::uint32_t> surfaces_by_position(const Grouping& grouping,
   std::vector<std::uint32_t> surfaces;
   std::vector<bool> listed(size);
   for (const std::uint32_t face : order) {
-    grouping.for_each_side(face, [&](Side, std::uint32_t surface) {
+    grouping.for_each_side(face, [&](Emitter, std::uint32_t surface) {
       if (!listed[surface]) surfaces.push_back(surface);
       listed[surface] = true;
     });
@@ -191,14 +191,14 @@ void list_members(const Grouping& grouping, std::span<const double> areas,
   };
   std::vector<std::uint32_t>& starts = layout.member_starts;
   starts.resize(layout.size() + 1);
-  for_each_member([&](Side, std::uint32_t surface) { ++starts[surface + 1]; });
+  for_each_member([&](Emitter, std::uint32_t surface) { ++starts[surface + 1]; });
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
 
   layout.members.resize(starts.back());
   std::vector<std::uint32_t> next = starts;
   std::vector<double> area_to_here(layout.size());
-  for_each_member([&](Side side, std::uint32_t surface) {
-    area_to_here[surface] += areas[side / 2];
+  for_each_member([&](Emitter side, std::uint32_t surface) {
+    area_to_here[surface] += areas[index_of(side)];
     layout.members[next[surface]++] = {side, area_to_here[surface] / layout.areas[surface]};
   });
 }

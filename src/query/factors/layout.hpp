@@ -12,7 +12,7 @@ namespace rayface::factors {
 
 /// One side of a face, as a part of its surface.
 struct Member {
-  Side side;
+  Emitter side;
   /// The share of the surface's area in this member and those before it.
   double share_to_here;
 };
@@ -42,8 +42,8 @@ struct Layout {
   [[nodiscard]] bool by_face() const { return member_starts.empty(); }
 
   /// The side that a surface is, by face.
-  [[nodiscard]] Side side_of(std::uint32_t surface) const {
-    return two_sided ? surface : 2 * surface;
+  [[nodiscard]] Emitter emitter_of(std::uint32_t surface) const {
+    return two_sided ? Emitter{surface} : side_of<Emitter>(surface);
   }
 
   [[nodiscard]] std::span<const Member> members_of(std::uint32_t surface) const {

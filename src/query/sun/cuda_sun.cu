@@ -23,7 +23,7 @@ void trace_sun(CudaBackend& backend, const SunBatch& batch, Method method, const
   const Kernel kernel{"sun",
                       method == Method::bvh ? sun_kernel<Method::bvh> : sun_kernel<Method::brute>};
   const auto enqueue = [&](const Launch<3>& now) { backend.launch(kernel, now, batch, tally); };
-  backend.trace(kernel, {batch.emitters, batch.rays, batch.sun_count}, block_for(batch),
+  backend.trace(kernel, {batch.rows, batch.rays, batch.sun_count}, block_for(batch),
                 relative_ray_cost(batch.scene.faces.pair_count, method), enqueue, progress);
 }
 

@@ -3,15 +3,26 @@
 
 #include <algorithm>
 
-#include "backend/reserve.hpp"
+#include "backend/backend.hpp"
+#include "backend/host_memory.hpp"
 #include "backend/transfer.hpp"
+#include "kernels/tally/sky_tally.hpp"
 #include "query/sample_table.hpp"
-#include "query/sun/back_ends.hpp"
 #include "query/sun/job.hpp"
-#include "query/sun/rows.hpp"
 #include "scene/prepared.hpp"
 
 namespace rayface {
+
+// How each back end traces the rays.
+void trace_sun(CpuBackend& backend, const SunBatch& batch, Method method, const SunTally& tally,
+               const ShareDone& progress);
+void trace_sun(CudaBackend& backend, const SunBatch& batch, Method method, const SunTally& tally,
+               const ShareDone& progress);
+
+void trace_sky(CpuBackend& backend, const RayBatch& batch, Method method, const SkyTally& tally,
+               const ShareDone& progress);
+void trace_sky(CudaBackend& backend, const RayBatch& batch, Method method, const SkyTally& tally,
+               const ShareDone& progress);
 
 /// A step that turns one of the sums for each row and direction into a mean.
 struct DirectionMeans {
@@ -27,7 +38,7 @@ struct DirectionMeans {
   }
 };
 
-template <class B>
+template <TracingBackend B>
 class LightGatherer {
  public:
   LightGatherer(B& backend, const PreparedScene& scene, const SunJob& job)
@@ -41,8 +52,8 @@ class LightGatherer {
     reserve_paged_in(light.exposure_by_direction, job_.rows() * width);
 
     const auto trace = [&](const RayBatch& batch, const ShareDone& progress) {
-      const auto rows = zeros<SunSums>(backend_, batch.emitters);
-      const auto cells = zeros<DirectionSums>(backend_, batch.emitters * width);
+      const auto rows = zeros<SunSums>(backend_, batch.rows);
+      const auto cells = zeros<DirectionSums>(backend_, batch.rows * width);
       const SunTally tally{rows.data(), width > 0 ? cells.data() : nullptr, width,
                            static_cast<float>(full_cosine)};
       const SunBatch to_suns{batch, suns.data(), static_cast<std::uint32_t>(suns.size())};
@@ -56,12 +67,12 @@ class LightGatherer {
 
   void gather_sky(Sunlight& light) {
     const auto sky = backend_.share(std::span(&job_.sky, 1));
-    SkyTally tally{nullptr, job_.up, job_.options.sky_patches ? sky.data() : nullptr, {}, {}};
+    SkyTally tally{nullptr, job_.up, job_.options.sky_patches ? sky.data() : nullptr};
     reserve_paged_in(light.sky_patches, job_.options.sky_patches ? job_.rows() * kSkyPatches : 0);
 
     const auto trace = [&](const RayBatch& batch, const ShareDone& progress) {
-      const auto counts = zeros<std::uint64_t>(backend_, batch.emitters * tally.bins());
-      tally = {counts.data(), tally.up, tally.sky, batch.scene.faces, batch.samples};
+      const auto counts = zeros<std::uint64_t>(backend_, batch.rows * tally.bins());
+      tally.counts = counts.data();
       trace_sky(backend_, batch, scene_.method, tally, progress);
       append_sky_rows(job_, download(backend_, counts), tally.bins(), light);
     };
@@ -91,14 +102,15 @@ class LightGatherer {
     const std::uint64_t total = job_.rows() * (job_.rays * job_.suns.size() + options.sky_rays);
     for (std::uint64_t first = 0; first < job_.rows(); first += height) {
       const RayBatch batch{.scene = scene_.view(),
+                           .emitters = scene_.emitters.view(),
                            .samples = {samples.data(), rays, hash(options.seed, 0)},
                            .order = faces_.data(),
                            .two_sided = options.two_sided,
-                           .first_emitter = first,
-                           .emitters = std::min(height, job_.rows() - first),
+                           .first_row = first,
+                           .rows = std::min(height, job_.rows() - first),
                            .first_ray = 0,
                            .rays = rays};
-      const std::uint64_t size = batch.emitters * rays * times;
+      const std::uint64_t size = batch.rows * rays * times;
       trace(batch, [&](double share) {
         const auto part = static_cast<std::uint64_t>(share * static_cast<double>(size));
         if (options.progress) options.progress(done_ + part, total);

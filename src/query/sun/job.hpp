@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "kernels/sun/sun_batch.hpp"
-#include "kernels/sun/tregenza.hpp"
+#include "kernels/tally/sky_tally.hpp"
+#include "kernels/tally/sun_tally.hpp"
 #include "rayface/sun.hpp"
 
 namespace rayface {
@@ -47,5 +47,10 @@ struct SunJob {
   Vec3f up;
   TregenzaSky sky;
 };
+
+// Turn a batch's counters into rows, and append those to the columns of a result.
+void append_sun_rows(const SunJob& job, std::span<const SunSums> rows, Sunlight& light);
+void append_sky_rows(const SunJob& job, std::span<const std::uint64_t> counts, std::size_t bins,
+                     Sunlight& light);
 
 }  // namespace rayface

@@ -1,7 +1,7 @@
 #include "query/sun/sun_run.hpp"
 
 #include "backend/cpu/packet.hpp"
-#include "backend/cpu/packet_starts.hpp"
+#include "backend/cpu/packet_entry.hpp"
 #include "kernels/sun/shadow.hpp"
 
 namespace rayface {
@@ -10,12 +10,11 @@ namespace {
 using Real = HWY_NAMESPACE::WidestReal;
 
 /// The box around the normals of an emitter's triangles.
-RF_INLINE Box normals_of(const Faces& faces, Side emitter) {
+RF_INLINE Box normals_of(const RayBatch& batch, Emitter emitter) {
   Box normals = Box::empty();
-  const std::uint32_t face = emitter / 2;
-  for (std::uint32_t i = faces.first_triangle[face]; i < faces.first_triangle[face + 1]; ++i) {
-    normals = merge(normals, Facet(faces, 2 * faces.slot[i] + emitter % 2).normal);
-  }
+  batch.emitters.for_each_source(emitter, [&](TriangleSide source) {
+    normals = merge(normals, batch.scene.faces.normal_of(source));
+  });
   return normals;
 }
 
@@ -32,14 +31,14 @@ RF_INLINE std::uint64_t lanes_within(std::uint64_t left) {
 template <Method How>
 class SunPackets {
  public:
-  RF_INLINE SunPackets(const RayBatch& batch, Side emitter, const SunRun& run,
+  RF_INLINE SunPackets(const RayBatch& batch, Emitter emitter, const SunRun& run,
                        const SunTally& tally)
       : batch_(batch),
         emitter_(emitter),
         run_(run),
         tally_(tally),
-        normals_(normals_of(batch.scene.faces, emitter)),
-        starts_(batch.scene.tree, outlook()) {}
+        normals_(normals_of(batch, emitter)),
+        entry_(batch.scene.tree, entry_nodes()) {}
 
   RF_INLINE void trace_all() {
     const Sun* const end = run_.suns.data() + run_.suns.size();
@@ -53,12 +52,11 @@ class SunPackets {
   }
 
  private:
-  [[nodiscard]] RF_INLINE Outlook outlook() const {
-    RayBatch all = batch_;
-    all.rays = (run_.end_ray - run_.first_ray) * run_.suns.size();
-    Outlook outlook{};
-    if (How == Method::bvh) find_outlook(all.scene, emitter_, all.outlook_steps(), outlook);
-    return outlook;
+  [[nodiscard]] RF_INLINE EntryNodes entry_nodes() const {
+    const int steps = entry_steps_for((run_.end_ray - run_.first_ray) * run_.suns.size());
+    EntryNodes nodes{};
+    if (How == Method::bvh) find_entry_nodes(batch_, emitter_, steps, nodes);
+    return nodes;
   }
 
   /// One packet after another takes nearly the same way, which the processor learns.
@@ -74,9 +72,9 @@ class SunPackets {
   RF_INLINE void trace_packet(const SunRay<Real>& to_sun, const Sun& sun, std::uint64_t first) {
     const Ray<Real>& rays = to_sun.ray;
     const Mask<Real> facing = to_sun.faces_sun();
-    std::uint64_t lit = find_lit(rays, facing && !rays.astray);
-    for_each_lane(facing && rays.astray, [&](int i) {
-      if (astray_ray_is_lit<How>(batch_, emitter_, sun, first + i, single_memory_)) lit |= 1U << i;
+    std::uint64_t lit = find_lit(rays, facing && !rays.degenerate);
+    for_each_lane(facing && rays.degenerate, [&](int i) {
+      if (degenerate_ray_is_lit(batch_, emitter_, sun, first + i)) lit |= 1U << i;
     });
 
     const std::uint64_t within = lanes_within(run_.end_ray - first);
@@ -93,7 +91,7 @@ class SunPackets {
     for (bool guess = How == Method::bvh && last_.lit == 0;; guess = false) {
       const auto start = [&](const BoxRay<Real>& box_rays) {
         Stack<Real> stack(memory_);
-        guess ? offer_blockers(stack) : starts_.offer(rays, box_rays, stack);
+        guess ? offer_blockers(stack) : entry_.offer(rays, box_rays, stack);
         return stack;
       };
       last_ = find_shadow<How, Alone>(batch_.scene, rays, wanted, start);
@@ -103,23 +101,22 @@ class SunPackets {
 
   RF_INLINE void offer_blockers(Stack<Real>& stack) const {
     const Word<Real> pairs = last_.blocker | 3U;
-    for (std::uint64_t left = lane_bits(last_.blocker != kNoSide); left != 0;) {
-      const Side side = lane(pairs, __builtin_ctzll(left));
+    for (std::uint64_t left = lane_bits(last_.blocker != ordinal(TriangleSide::none)); left != 0;) {
+      const std::uint32_t side = lane(pairs, __builtin_ctzll(left));
       stack.push_if(true, link_to_pair(side / 4), FLT_MIN);
       left &= ~lane_bits(pairs == side);
     }
   }
 
   const RayBatch& batch_;
-  Side emitter_;
+  Emitter emitter_;
   const SunRun& run_;
   const SunTally& tally_;
   Box normals_;
-  PacketStarts<Real> starts_;
+  PacketEntry<Real> entry_;
   SunSums sums_;
-  Shadow<Real> last_{1, kNoSide};
+  Shadow<Real> last_{1, ordinal(TriangleSide::none)};
   StackMemory<Real> memory_;
-  StackMemory<float> single_memory_;
 };
 
 }  // namespace
@@ -127,8 +124,8 @@ class SunPackets {
 template <InstructionSet>
 [[gnu::flatten]] void trace_sun_run(const RayBatch& batch, Method method, const SunRun& run,
                                     const SunTally& tally) {
-  const Side emitter = batch.emitter(run.row);
-  if (emitter == kNoSide) return;
+  const Emitter emitter = batch.emitter(run.row);
+  if (emitter == Emitter::none) return;
   if (method == Method::bvh) {
     SunPackets<Method::bvh>(batch, emitter, run, tally).trace_all();
   } else {
@@ -137,29 +134,29 @@ template <InstructionSet>
 }
 
 template <InstructionSet>
-[[gnu::flatten]] void tally_sky_run(const SkyTally& tally, Side emitter, const Index<2>& item,
-                                    std::span<const Side> hits) {
+[[gnu::flatten]] void tally_sky_run(const SkyTally& tally, const RayBatch& batch,
+                                    const TracedRun& run) {
+  const std::span hits = run.hits;
   Array<std::uint32_t, SkyTally::kMaxBins> counts{};
   for (std::size_t first = 0; first < hits.size(); first += kLanes<Real>) {
     const int lanes = static_cast<int>(min<std::size_t>(hits.size() - first, kLanes<Real>));
     std::uint32_t escaped = 0;
-    for (int i = 0; i < lanes; ++i) escaped |= (hits[first + i] == kNoSide ? 1U : 0U) << i;
+    for (int i = 0; i < lanes; ++i) escaped |= (hits[first + i] == Side::none ? 1U : 0U) << i;
     if (escaped == 0) continue;
-    const Vec3<Real> d = emit<Real>(tally.faces, tally.samples, emitter, item[1] + first).direction;
+    const Vec3<Real> d = batch.emit<Real>(run.emitter, run.item[1] + first).direction;
     for (; escaped != 0; escaped &= escaped - 1) {
       const int i = lowest_bit(escaped);
-      ++counts[tally.bin_of({lane(d.x, i), lane(d.y, i), lane(d.z, i)})];
+      ++counts[tally.bin_of(lane(d, i))];
     }
   }
   for (std::uint32_t bin = 0; bin < tally.bins(); ++bin) {
-    if (counts[bin] > 0) tally.add(item[0], bin, counts[bin]);
+    if (counts[bin] > 0) tally.add(run.item[0], bin, counts[bin]);
   }
 }
 
 template void trace_sun_run<InstructionSet::RAYFACE_INSTRUCTIONS>(const RayBatch&, Method,
                                                                   const SunRun&, const SunTally&);
-template void tally_sky_run<InstructionSet::RAYFACE_INSTRUCTIONS>(const SkyTally&, Side,
-                                                                  const Index<2>&,
-                                                                  std::span<const Side>);
+template void tally_sky_run<InstructionSet::RAYFACE_INSTRUCTIONS>(const SkyTally&, const RayBatch&,
+                                                                  const TracedRun&);
 
 }  // namespace rayface

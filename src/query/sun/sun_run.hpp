@@ -4,9 +4,10 @@
 #include <span>
 
 #include "backend/cpu/instruction_sets.hpp"
-#include "kernels/cuda/window.hpp"
+#include "backend/cpu/tally.hpp"
 #include "kernels/tally/sky_tally.hpp"
 #include "kernels/tally/sun_tally.hpp"
+#include "rayface/scene.hpp"
 
 namespace rayface {
 
@@ -20,9 +21,8 @@ struct SunRun {
 template <InstructionSet>
 void trace_sun_run(const RayBatch& batch, Method method, const SunRun& run, const SunTally& tally);
 
-/// Tallies the escaped rays of a run, which starts at `item` of its ray batch.
+/// Tallies the escaped rays of a run.
 template <InstructionSet>
-void tally_sky_run(const SkyTally& tally, Side emitter, const Index<2>& item,
-                   std::span<const Side> hits);
+void tally_sky_run(const SkyTally& tally, const RayBatch& batch, const TracedRun& run);
 
 }  // namespace rayface

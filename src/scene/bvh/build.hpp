@@ -5,7 +5,7 @@
 #include "scene/bvh/overlap.hpp"
 #include "scene/bvh/reinsert.hpp"
 #include "scene/bvh/split.hpp"
-#include "scene/bvh/tree_buffers.hpp"
+#include "scene/prepared.hpp"
 
 namespace rayface {
 
@@ -15,8 +15,8 @@ RF_INLINE Branch branch_to(const DraftNode& node, std::uint32_t index, std::uint
   return Branch::around(node.box, link);
 }
 
-template <class Executor>
-TreeBuffers pack_tree(Executor& executor, const Draft& draft) {
+template <Executor E>
+TreeBuffers pack_tree(E& executor, const Draft& draft) {
   TreeBuffers tree{executor.template allocate<Node>(draft.leaves - 1)};
   Node* const nodes = tree.nodes.data();
   executor.for_each("pack tree", draft.leaves - 1, [=] RF_SHARED(std::uint32_t i) {
@@ -43,8 +43,8 @@ struct TreeEffort {
   [[nodiscard]] bool is_quick() const { return sweeps <= 1; }
 };
 
-template <class Executor>
-TreeBuffers build_tree(Executor& executor, const Faces& faces, TreeEffort effort) {
+template <Executor E>
+TreeBuffers build_tree(E& executor, const Faces& faces, TreeEffort effort) {
   if (faces.pair_count == 0) return {};
   const Buffer<Leaf> leaves = make_leaves(executor, faces, effort.max_leaves);
   limit_overlap(executor, faces, leaves);

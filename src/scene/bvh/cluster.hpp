@@ -34,8 +34,8 @@ RF_INLINE std::uint32_t best_neighbour(const Cluster* clusters, std::uint32_t co
   return static_cast<std::uint32_t>(best) ^ self;
 }
 
-template <class Executor>
-void place_leaves(Executor& executor, const Leaf* leaves, const Draft& draft, Cluster* clusters) {
+template <Executor E>
+void place_leaves(E& executor, const Leaf* leaves, const Draft& draft, Cluster* clusters) {
   const SpatialOrder order = spatial_order(
       executor, draft.leaves, [=] RF_SHARED(std::uint32_t i) { return leaves[i].box.centre(); });
   const std::uint32_t* const sorted = order.numbers.data();
@@ -108,8 +108,8 @@ struct Round {
   }
 };
 
-template <class Executor>
-Round run_round(Executor& executor, const Round& round) {
+template <Executor E>
+Round run_round(E& executor, const Round& round) {
   executor.for_each("choose neighbours", round.count,
                     [=] RF_SHARED(std::uint32_t i) { round.choose(i); });
   executor.for_each("mark survivors", round.count,
@@ -131,9 +131,8 @@ RF_INLINE void run_last_rounds(Round round) {
 }
 
 /// Fills the draft with a tree over the leaves that is no deeper than kMaxDepth.
-template <class Executor>
-void cluster_leaves(Executor& executor, const Leaf* leaves, const Draft& draft,
-                    std::uint32_t radius) {
+template <Executor E>
+void cluster_leaves(E& executor, const Leaf* leaves, const Draft& draft, std::uint32_t radius) {
   const auto clusters = executor.template allocate<Cluster>(draft.leaves);
   place_leaves(executor, leaves, draft, clusters.data());
   const auto merged = executor.template allocate<Cluster>(draft.leaves);
@@ -141,7 +140,7 @@ void cluster_leaves(Executor& executor, const Leaf* leaves, const Draft& draft,
   const auto places = executor.template allocate<std::uint32_t>(draft.leaves + 1);
   const auto outcome = zeros<RoundOutcome>(executor, 1);
 
-  constexpr std::uint32_t kFewClusters = Executor::kOnHost ? 512 : 6 * Team::kThreads;
+  constexpr std::uint32_t kFewClusters = E::kOnHost ? 512 : 6 * Team::kThreads;
   Round round{draft,         clusters.data(), merged.data(), choices.data(),
               places.data(), outcome.data(),  radius};
   while (round.count > kFewClusters) round = run_round(executor, round);

@@ -1,7 +1,7 @@
 // The tree while it is being built: linked both ways, so that it can be rearranged.
 #pragma once
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "kernels/geometry/tree.hpp"
 
 namespace rayface {

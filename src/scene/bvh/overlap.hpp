@@ -22,8 +22,8 @@ struct Overlap {
 };
 
 /// Throws InputError past kMaxOverlap, which it judges by trying random boxes on random faces.
-template <class Executor>
-void limit_overlap(Executor& executor, const Faces& faces, const Buffer<Leaf>& leaves) {
+template <Executor E>
+void limit_overlap(E& executor, const Faces& faces, const Buffer<Leaf>& leaves) {
   constexpr std::uint32_t kLeavesPerTrial = 32;
   const std::size_t count = leaves.size();
   if (count <= kMaxOverlap) return;

@@ -127,8 +127,8 @@ RF_INLINE void carry_out(const Draft& draft, std::uint32_t node, std::uint32_t t
 }
 
 /// Recomputes all boxes and heights. Of the two climbers that reach a node, the second goes on.
-template <class Executor>
-void refit(Executor& executor, const Draft& draft, std::uint32_t* arrivals) {
+template <Executor E>
+void refit(E& executor, const Draft& draft, std::uint32_t* arrivals) {
   fill(executor, arrivals, draft.leaves, 0U);
   executor.for_each("refit", draft.leaves, [=] RF_SHARED(std::uint32_t leaf) {
     for (std::uint32_t node = draft.parent[leaf]; node != kNoNode; node = draft.parent[node]) {
@@ -153,8 +153,8 @@ struct Reinsertion {
 };
 
 /// Lists the nodes that can move, `all` or only the restless, and returns their number.
-template <class Executor>
-std::uint32_t list_seekers(Executor& executor, const Reinsertion& work, bool all) {
+template <Executor E>
+std::uint32_t list_seekers(E& executor, const Reinsertion& work, bool all) {
   const Draft draft = work.draft;
   std::uint32_t* const place = work.scratch;
   executor.for_each("mark seekers", draft.size(), [=] RF_SHARED(std::uint32_t node) {
@@ -171,8 +171,8 @@ std::uint32_t list_seekers(Executor& executor, const Reinsertion& work, bool all
 }
 
 /// One round. If `nearby`, the lower a node is, the less far it looks.
-template <class Executor>
-void move_seekers(Executor& executor, const Reinsertion& work, std::uint32_t count, bool nearby) {
+template <Executor E>
+void move_seekers(E& executor, const Reinsertion& work, std::uint32_t count, bool nearby) {
   const Draft draft = work.draft;
   executor.for_each("find moves", count, [=] RF_SHARED(std::uint32_t i) {
     const std::uint32_t node = work.seekers[i];
@@ -202,8 +202,8 @@ void move_seekers(Executor& executor, const Reinsertion& work, std::uint32_t cou
 
 /// A *sweep* is a round for all nodes, and a few for the restless, which are about a tenth of them.
 /// The tree may come out deeper than kMaxDepth.
-template <class Executor>
-void reinsert(Executor& executor, const Draft& draft, int sweeps, bool nearby) {
+template <Executor E>
+void reinsert(E& executor, const Draft& draft, int sweeps, bool nearby) {
   constexpr int kRoundsPerSweep = 4;
   const auto restless = executor.template allocate<bool>(draft.size());
   const auto bids = executor.template allocate<std::uint64_t>(draft.size());

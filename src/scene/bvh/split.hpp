@@ -90,8 +90,8 @@ RF_INLINE void for_each_piece(const TrianglePair& pair, SplitRule rule, Visit vi
 }
 
 /// Sets where the pieces of `count` pairs start, taking every `stride`th, and returns their number.
-template <class Executor>
-std::uint32_t count_pieces(Executor& executor, const TrianglePair* pairs, SplitRule rule,
+template <Executor E>
+std::uint32_t count_pieces(E& executor, const TrianglePair* pairs, SplitRule rule,
                            std::uint32_t count, std::uint32_t stride, std::uint32_t* start) {
   executor.for_each("count pieces", count, [=] RF_SHARED(std::uint32_t i) {
     start[i] = 0;
@@ -101,8 +101,8 @@ std::uint32_t count_pieces(Executor& executor, const TrianglePair* pairs, SplitR
 }
 
 /// Makes at most `max_leaves`, or one for each pair if that is more.
-template <class Executor>
-Buffer<Leaf> make_leaves(Executor& executor, const Faces& faces, std::uint32_t max_leaves) {
+template <Executor E>
+Buffer<Leaf> make_leaves(E& executor, const Faces& faces, std::uint32_t max_leaves) {
   const std::uint32_t count = faces.pair_count;
   const TrianglePair* const pairs = faces.pairs;
   const auto starts = executor.template allocate<std::uint32_t>(count + 1);

@@ -121,7 +121,8 @@ TEST_P(FactorMatrix, BacksOfASheetModelledTwiceSeeOnlyEachOther) {
 }
 
 TEST_P(FactorMatrix, LayersOfASheetSeeTheirNeighboursInOrder) {
-  // Ten layers make a pile. Side 19 is the back of its lowest, and 21 that of the other sheet.
+  // Searches skip eight of the ten layers. Side 19 is the back of its lowest, and 21 that of the
+  // other sheet.
   Shape layers;
   for (int layer = 0; layer < 10; ++layer) layers = layers + square(1);
   const ViewFactors matrix =

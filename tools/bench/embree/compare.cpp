@@ -11,7 +11,7 @@
 #include <spdlog/stopwatch.h>
 #include "backend/threads.hpp"
 #include "bench/embree/audit.hpp"
-#include "kernels/emit/emit.hpp"
+#include "kernels/emit/ray_batch.hpp"
 #include "query/sample_table.hpp"
 #include "scene/tracer.hpp"
 
@@ -19,39 +19,38 @@ namespace rayface::bench {
 namespace {
 
 /// The rays that `count` shoots with seed 0.
-class RaySource {
+class CountRays {
  public:
-  RaySource(const Scene& scene, std::uint64_t rays)
-      : faces_(scene.tracer().prepared().view().faces),
-        table_(make_sample_table(rays, 0)),
-        samples_{table_.data(), rays, hash(0, 0)} {
-    const std::span order(scene.tracer().prepared().order.data(), faces_.count);
+  CountRays(const Scene& scene, std::uint64_t rays) : table_(make_sample_table(rays, 0)) {
+    batch_.scene = scene.tracer().prepared().view();
+    batch_.emitters = scene.tracer().prepared().emitters.view();
+    batch_.samples = {table_.data(), rays, hash(0, 0)};
+    const std::span order(scene.tracer().prepared().order.data(), scene.areas().size());
     std::ranges::copy_if(order, std::back_inserter(emitters_),
                          [&](std::uint32_t face) { return scene.areas()[face] > 0; });
   }
 
-  [[nodiscard]] std::uint64_t size() const { return emitters_.size() * samples_.rays; }
+  [[nodiscard]] std::uint64_t size() const { return emitters_.size() * batch_.samples.rays; }
 
   /// Counted in the order in which rayface traces them.
   [[nodiscard]] PlainRay in_tracing_order(std::uint64_t i) const {
-    return ray(emitters_[i / samples_.rays], i % samples_.rays);
+    return ray(emitters_[i / batch_.samples.rays], i % batch_.samples.rays);
   }
 
   /// Counted as the per-ray table lists them.
   [[nodiscard]] PlainRay in_table_order(std::uint64_t i) const {
-    return ray(i / samples_.rays, i % samples_.rays);
+    return ray(i / batch_.samples.rays, i % batch_.samples.rays);
   }
 
  private:
   /// Embree starts a few epsilons above the face, which is how its users avoid hitting that again.
   [[nodiscard]] PlainRay ray(std::uint32_t face, std::uint64_t number) const {
-    const Ray<float> made = emit<float>(faces_, samples_, 2 * face, number);
-    return {made.origin, made.direction, 2 * made.lead};
+    const Ray<float> made = batch_.emit<float>(side_of<Emitter>(face), number);
+    return {made.origin, made.direction, 2 * made.offset};
   }
 
-  Faces faces_;
   std::vector<Sample> table_;
-  Samples samples_;
+  RayBatch batch_{};
   std::vector<std::uint32_t> emitters_;
 };
 
@@ -86,7 +85,7 @@ void time_batch(const EmbreeScene& embree, std::span<const PlainRay> rays, int r
 }
 
 /// Rays are made a batch at a time, while the clock stands.
-Timing time_fastest_mode(const EmbreeScene& embree, const RaySource& source, int repeats) {
+Timing time_fastest_mode(const EmbreeScene& embree, const CountRays& source, int repeats) {
   constexpr std::uint64_t kBatch = 1 << 22;
   std::vector<Timing> timings;
   for (const EmbreeMode mode : embree.modes()) timings.push_back({mode});
@@ -100,7 +99,7 @@ Timing time_fastest_mode(const EmbreeScene& embree, const RaySource& source, int
   return std::ranges::min(timings, {}, &Timing::seconds);
 }
 
-void audit_each_ray(const Scene& scene, std::uint64_t rays, const RaySource& source, Audit& audit) {
+void audit_each_ray(const Scene& scene, std::uint64_t rays, const CountRays& source, Audit& audit) {
   std::uint64_t first = 0;
   const auto audit_piece = [&](std::span<const std::int32_t> faces) {
     tbb::parallel_for(std::size_t{0}, faces.size(), [&](std::size_t i) {
@@ -118,7 +117,7 @@ EmbreeFigures compare_with_embree(const Scene& scene, std::uint64_t rays, unsign
   return with_threads(threads, [&] {
     const FramedMesh mesh(scene.mesh());
     const EmbreeScene embree(mesh.vertices, mesh.corners, thread_count(threads));
-    const RaySource source(scene, rays);
+    const CountRays source(scene, rays);
     const Timing fastest = time_fastest_mode(embree, source, repeats);
     Audit audit(mesh, embree);
     audit_each_ray(scene, rays, source, audit);

@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 
-#include "backend/reserve.hpp"
+#include "backend/host_memory.hpp"
 #include "io/read/mesh_builder.hpp"
 
 namespace rayface::read::gltf {

@@ -35,8 +35,8 @@ struct Shares : EstimateView {
   }
 };
 
-template <class Executor>
-FactorRows make_factor_rows(Executor& executor, const Shares& shares, const RowChunks& chunks,
+template <Executor E>
+FactorRows make_factor_rows(E& executor, const Shares& shares, const RowChunks& chunks,
                             ViewFactorReport& report) {
   const std::size_t rows = shares.size;
   FactorRows result;
@@ -92,8 +92,8 @@ FactorRows make_factor_rows(Executor& executor, const Shares& shares, const RowC
   return result;
 }
 
-template <class Executor>
-FactorRows assemble(Executor& executor, Estimate& estimate, Correction correction,
+template <class E>
+FactorRows assemble(E& executor, Estimate& estimate, Correction correction,
                     ViewFactorReport& report) {
   const RowChunks chunks = make_chunks(executor, estimate.matrix);
   const Buffer<double> unplaced = correction == Correction::none
@@ -104,8 +104,8 @@ FactorRows assemble(Executor& executor, Estimate& estimate, Correction correctio
   return rows;
 }
 
-template <class Executor>
-void fetch(Executor& executor, FactorRows rows, ViewFactors& result) {
+template <class E>
+void fetch(E& executor, FactorRows rows, ViewFactors& result) {
   const std::vector<std::uint32_t> starts = download(executor, rows.starts);
   result.row_starts.assign(starts.begin(), starts.end());
   result.columns = to_host(executor, std::move(rows.columns));

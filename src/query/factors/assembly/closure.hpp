@@ -41,8 +41,8 @@ struct Scaling {
 
 /// Spends the multipliers, and sets up the system of the entries as they then stand. Returns the
 /// misclosure.
-template <class Executor>
-double scale_entries(Executor& executor, const RowChunks& chunks, const Scaling& scaling) {
+template <Executor E>
+double scale_entries(E& executor, const RowChunks& chunks, const Scaling& scaling) {
   sum_rows(
       executor, "scale entries", chunks,
       [=] RF_SHARED(std::uint32_t row, std::uint32_t i) { return scaling.move(row, i); },
@@ -62,8 +62,8 @@ double scale_entries(Executor& executor, const RowChunks& chunks, const Scaling&
 }
 
 /// Reports how far the rows are from closing.
-template <class Executor>
-void report_residuals(Executor& executor, const Scaling& scaling, ViewFactorReport& report) {
+template <Executor E>
+void report_residuals(E& executor, const Scaling& scaling, ViewFactorReport& report) {
   const auto bits = zeros<std::uint64_t>(executor, 1);
   const Maximum worst{bits.data()};
   const auto scores = zeros<float>(executor, scaling.estimate.size);
@@ -84,8 +84,8 @@ void report_residuals(Executor& executor, const Scaling& scaling, ViewFactorRepo
 
 /// Shrinks the entries of rows that still sum to more than their area, and their mirror images.
 /// Then writes the share that each row lacks, or 0 if it is closed.
-template <class Executor>
-void trim(Executor& executor, const RowChunks& chunks, const Scaling& scaling, double* unplaced) {
+template <Executor E>
+void trim(E& executor, const RowChunks& chunks, const Scaling& scaling, double* unplaced) {
   double* const scale = scaling.x;
   executor.for_each("find excess", scaling.estimate.size + 1, [=] RF_SHARED(std::uint32_t row) {
     const bool is_over = row < scaling.estimate.size && scaling.gap(row) < -kClosed;
@@ -103,8 +103,8 @@ void trim(Executor& executor, const RowChunks& chunks, const Scaling& scaling, d
 
 /// Scales the matrix in place. Too few rays can leave a pattern of entries that no scaling closes,
 /// so it returns the share that each row still lacks, which is never negative.
-template <class Executor>
-Buffer<double> close_rows(Executor& executor, const Estimate& estimate, const RowChunks& chunks,
+template <Executor E>
+Buffer<double> close_rows(E& executor, const Estimate& estimate, const RowChunks& chunks,
                           Correction correction, ViewFactorReport& report) {
   const auto rows = static_cast<std::uint32_t>(estimate.matrix.row_count());
   const auto couplings = executor.template allocate<Coupling>(estimate.matrix.entries.size());

@@ -27,8 +27,8 @@ struct ClosureSystem {
 };
 
 /// Writes the change in each row's sum that multipliers `x` bring, over the row's variance.
-template <class Executor>
-void apply(Executor& executor, const ClosureSystem& system, const double* x, double* change) {
+template <Executor E>
+void apply(E& executor, const ClosureSystem& system, const double* x, double* change) {
   // Two faces that see only each other make the system singular.
   constexpr double kRidge = 1e-9;
   const Coupling* const couplings = system.couplings;
@@ -60,8 +60,8 @@ struct StepSums {
 /// its misclosure is down to `goal` or after `most_steps`. Returns the steps taken. It uses
 /// conjugate residuals (Stiefel 1955): plain scaling crawls in a flat room, and conjugate gradients
 /// diverge where there is no exact answer.
-template <class Executor>
-int solve(Executor& executor, const ClosureSystem& system, double* residual, double* x, double goal,
+template <Executor E>
+int solve(E& executor, const ClosureSystem& system, double* residual, double* x, double goal,
           int most_steps) {
   const std::size_t rows = system.chunks.row_count();
   const auto vectors = zeros<double>(executor, 3 * rows);

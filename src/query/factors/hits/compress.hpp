@@ -57,8 +57,8 @@ struct EntryMarks {
 };
 
 /// Returns the number of entries.
-template <class Executor>
-std::uint32_t mark_entries(Executor& executor, const KeyRows& rows, const EntryMarks& marks,
+template <Executor E>
+std::uint32_t mark_entries(E& executor, const KeyRows& rows, const EntryMarks& marks,
                            std::uint32_t words) {
   constexpr std::uint32_t kWord = EntryMarks::kWord;
   executor.for_each("mark columns", words, [=] RF_SHARED(std::uint32_t word) {
@@ -84,8 +84,8 @@ std::uint32_t mark_entries(Executor& executor, const KeyRows& rows, const EntryM
   return sizes_to_starts(executor, marks.before, words);
 }
 
-template <class Executor>
-Matrix compress_keys(Executor& executor, const KeyRows& rows) {
+template <Executor E>
+Matrix compress_keys(E& executor, const KeyRows& rows) {
   sort_rows(executor, rows);
   const std::uint32_t words = rows.size / EntryMarks::kWord + 1;
   const auto mark_memory = executor.template allocate<std::uint32_t>(2 * words + 1);
@@ -122,8 +122,8 @@ Matrix compress_keys(Executor& executor, const KeyRows& rows) {
 }
 
 /// Moves the hits of one replicate from the cells into their moments.
-template <class Executor>
-void fold_cells(Executor& executor, std::uint64_t* cells, const Buffer<Moments>& all_moments) {
+template <Executor E>
+void fold_cells(E& executor, std::uint64_t* cells, const Buffer<Moments>& all_moments) {
   Moments* const moments = all_moments.data();
   executor.for_each("fold cells", all_moments.size(), [=] RF_SHARED(std::uint32_t i) {
     moments[i].add_replicate(cells[i]);
@@ -131,9 +131,8 @@ void fold_cells(Executor& executor, std::uint64_t* cells, const Buffer<Moments>&
   });
 }
 
-template <class Executor>
-Matrix compress_cells(Executor& executor, const Buffer<Moments>& all_moments,
-                      std::uint32_t columns) {
+template <Executor E>
+Matrix compress_cells(E& executor, const Buffer<Moments>& all_moments, std::uint32_t columns) {
   const Moments* const moments = all_moments.data();
   const std::size_t cells = all_moments.size();
   const auto numbers = executor.template allocate<std::uint32_t>(cells + 1);

@@ -24,8 +24,8 @@ RF_INLINE double share_of_rays(double own_area, double other_area) {
 }
 
 /// For each row, the rays of its next round: 0 if all its entries are within the tolerance.
-template <class Executor>
-std::vector<std::uint64_t> find_demand(Executor& executor, const Matrix& matrix,
+template <Executor E>
+std::vector<std::uint64_t> find_demand(E& executor, const Matrix& matrix,
                                        const RayDensity& ray_density, double tolerance,
                                        Round round) {
   const auto demands = zeros<std::uint64_t>(executor, matrix.row_count());

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "backend/backend.hpp"
 #include "backend/transfer.hpp"
-#include "backend/volleys.hpp"
 #include "query/face_range.hpp"
 #include "query/factors/footprint.hpp"
 #include "query/factors/hits/compress.hpp"
@@ -73,7 +73,7 @@ class HitCounter {
  private:
   /// A block's emitters, and its keys or cells, in the executor's memory.
   struct Target {
-    Buffer<const Side> sides;
+    Buffer<const Emitter> sides;
     Buffer<const std::uint32_t> places;
     std::uint32_t* keys = nullptr;
     std::uint64_t* cells = nullptr;
@@ -170,8 +170,9 @@ class HitCounter {
     ray_batch.scene = scene_.view();
     ray_batch.scene.faces.reciprocal = layout_.reciprocal;
     ray_batch.samples = {sample_table(plan), plan.rays, plan.seed};
-    ray_batch.sides = target.sides.data() + plan.first_emitter;
-    ray_batch.emitters = plan.emitters;
+    ray_batch.chosen = target.sides.data() + plan.first_emitter;
+    ray_batch.emitters = scene_.emitters.view();
+    ray_batch.rows = plan.emitters;
     ray_batch.rays = plan.rays;
     const FactorTally tally{column_of_side_.size() > 0 ? column_of_side_.data() : nullptr,
                             layout_.size(),

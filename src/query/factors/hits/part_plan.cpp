@@ -26,7 +26,7 @@ std::uint64_t most_rays_alone(const Layout& layout, std::span<const std::uint64_
 }
 
 std::uint32_t first_face(const Layout& layout, std::uint32_t row) {
-  return (layout.by_face() ? layout.side_of(row) : layout.members_of(row).front().side) / 2;
+  return index_of(layout.by_face() ? layout.emitter_of(row) : layout.members_of(row).front().side);
 }
 
 void require_intact(bool intact) {

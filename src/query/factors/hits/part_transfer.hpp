@@ -7,15 +7,15 @@
 
 namespace rayface::factors {
 
-template <class Executor, class T>
-void append_download(Executor& executor, const Buffer<T>& buffer, std::vector<T>& on_host) {
+template <Executor E, class T>
+void append_download(E& executor, const Buffer<T>& buffer, std::vector<T>& on_host) {
   on_host.resize(on_host.size() + buffer.size());
   executor.copy(buffer.data(), buffer.size(), on_host.data() + on_host.size() - buffer.size());
 }
 
 /// Adds the rows of `matrix`, whose numbers are `rows`, to a part.
-template <class Executor>
-void append_rows(Executor& executor, std::span<const std::uint32_t> rows, const Matrix& matrix,
+template <Executor E>
+void append_rows(E& executor, std::span<const std::uint32_t> rows, const Matrix& matrix,
                  FactorPart& part) {
   const std::vector<std::uint32_t> starts = download(executor, matrix.starts);
   part.rows.insert(part.rows.end(), rows.begin(), rows.end());
@@ -39,8 +39,8 @@ void append_rows(Executor& executor, std::span<const std::uint32_t> rows, const 
   append_download(executor, errors, part.errors);
 }
 
-template <class Executor>
-Piece upload_rows(Executor& executor, const FactorPart& part) {
+template <Executor E>
+Piece upload_rows(E& executor, const FactorPart& part) {
   require_indexable(part.columns.size(), part.rows.size());
   const std::vector<std::uint32_t> starts(part.row_starts.begin(), part.row_starts.end());
   Piece piece{upload(executor, part.rows),
@@ -59,8 +59,8 @@ Piece upload_rows(Executor& executor, const FactorPart& part) {
 }
 
 /// Adds counters on the host to those in an executor's memory.
-template <class Executor>
-void add_counters(Executor& executor, std::span<const std::uint64_t> more, std::uint64_t* sums) {
+template <Executor E>
+void add_counters(E& executor, std::span<const std::uint64_t> more, std::uint64_t* sums) {
   const auto shared = executor.share(more);
   const std::uint64_t* const term = shared.data();
   executor.for_each("add counters", more.size(),

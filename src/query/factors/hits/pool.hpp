@@ -33,8 +33,8 @@ struct RayDensityBuffers {
 };
 
 /// For `rays[row]` rays from each row.
-template <class Executor>
-RayDensityBuffers make_ray_density(Executor& executor, const Layout& layout,
+template <Executor E>
+RayDensityBuffers make_ray_density(E& executor, const Layout& layout,
                                    std::span<const std::uint64_t> rays) {
   RayDensityBuffers buffers{scaled_areas(executor, layout.areas.view()),
                             executor.template allocate<double>(layout.size()),
@@ -51,8 +51,8 @@ RayDensityBuffers make_ray_density(Executor& executor, const Layout& layout,
 }
 
 /// The mirror images of the entries that have one.
-template <class Executor>
-Matrix mirror(Executor& executor, const Matrix& matrix, const RayDensity& ray_density) {
+template <Executor E>
+Matrix mirror(E& executor, const Matrix& matrix, const RayDensity& ray_density) {
   auto images = executor.template allocate<Entry>(matrix.entries.size());
   auto image_rows = executor.template allocate<std::uint32_t>(matrix.entries.size());
   const Entry* const entries = matrix.entries.data();
@@ -70,8 +70,8 @@ Matrix mirror(Executor& executor, const Matrix& matrix, const RayDensity& ray_de
 }
 
 /// Turns hits into exchange areas that are symmetric to the last bit.
-template <class Executor>
-Matrix pool(Executor& executor, const Matrix& hits, const RayDensity& ray_density,
+template <Executor E>
+Matrix pool(E& executor, const Matrix& hits, const RayDensity& ray_density,
             ViewFactorReport& report) {
   const auto bits = zeros<std::uint64_t>(executor, 1);
   const Maximum residual{bits.data()};
@@ -92,8 +92,8 @@ Matrix pool(Executor& executor, const Matrix& hits, const RayDensity& ray_densit
 }
 
 /// The estimate from the hits of `rays[row]` rays. Those of a raw matrix stay numbers of hits.
-template <class Executor>
-Estimate to_estimate(Executor& executor, Matrix hits, std::vector<std::uint64_t> rays,
+template <Executor E>
+Estimate to_estimate(E& executor, Matrix hits, std::vector<std::uint64_t> rays,
                      const Layout& layout, ViewFactorReport& report) {
   RayDensityBuffers density = make_ray_density(executor, layout, rays);
   const bool raw = !layout.reciprocal;

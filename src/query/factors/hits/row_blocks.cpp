@@ -67,9 +67,10 @@ class Planner {
   Planner(const Layout& layout, std::uint64_t seed, const FaceRange& faces)
       : layout_(layout), seed_(seed), faces_(faces) {
     // Pages that are reserved cost nothing, and those of a vector that grows are paid for twice.
-    for (auto* list : {&block_.rows, &block_.key_starts, &block_.sides, &block_.places}) {
+    for (auto* list : {&block_.rows, &block_.key_starts, &block_.places}) {
       list->reserve(layout.emitters.size() + 1);
     }
+    block_.sides.reserve(layout.emitters.size());
   }
 
   /// Takes rows of one style from the front of the queue.
@@ -84,12 +85,12 @@ class Planner {
   }
 
  private:
-  struct Emitter {
-    Side side;
+  struct PlacedEmitter {
+    Emitter side;
     std::uint32_t place;
   };
   /// For each k, the emitters of 2^k rays.
-  using EmittersByPower = std::array<std::vector<Emitter>, 64>;
+  using EmittersByPower = std::array<std::vector<PlacedEmitter>, 64>;
 
   void take_rows(Queue& queue, Style style, std::size_t capacity) {
     block_.rows.clear();
@@ -106,7 +107,7 @@ class Planner {
   }
 
   /// Adds an emitter to the last ray batch, or to a new one if it does not belong there.
-  void append(Emitter emitter, std::uint64_t rays, std::uint32_t replicate) {
+  void append(PlacedEmitter emitter, std::uint64_t rays, std::uint32_t replicate) {
     std::vector<RayBatchPlan>& plans = block_.ray_batches;
     if (plans.empty() || plans.back().rays != rays || plans.back().replicate != replicate) {
       plans.push_back(
@@ -119,7 +120,7 @@ class Planner {
 
   void plan_interleaved() {
     for (std::size_t i = 0; i < block_.rows.size(); ++i) {
-      append({layout_.side_of(block_.rows[i]), block_.key_starts[i]}, rays_[i],
+      append({layout_.emitter_of(block_.rows[i]), block_.key_starts[i]}, rays_[i],
              FactorTally::kInterleaved);
     }
   }
@@ -130,8 +131,8 @@ class Planner {
       emitters[replicate] = emitters_of(replicate);
     });
     for (std::uint32_t replicate = 0; replicate < kReplicates; ++replicate) {
-      for (std::uint64_t rays = 1; const std::vector<Emitter>& alike : emitters[replicate]) {
-        for (const Emitter& emitter : alike) append(emitter, rays, replicate);
+      for (std::uint64_t rays = 1; const std::vector<PlacedEmitter>& alike : emitters[replicate]) {
+        for (const PlacedEmitter& emitter : alike) append(emitter, rays, replicate);
         rays *= 2;
       }
     }
@@ -145,8 +146,8 @@ class Planner {
     for (std::size_t i = 0; i < block_.rows.size(); ++i) {
       std::uint32_t place =
           in_keys ? block_.key_starts[i] + rays_before(rays_[i], replicate) : i * layout_.columns();
-      const auto give = [&](Side side, std::uint64_t rays) {
-        if (!has(faces_, side / 2)) return;
+      const auto give = [&](Emitter side, std::uint64_t rays) {
+        if (!has(faces_, index_of(side))) return;
         for (; rays != 0; rays &= rays - 1) {
           const int power = std::countr_zero(rays);
           emitters[power].push_back({side, place});
@@ -156,7 +157,7 @@ class Planner {
       const std::uint32_t row = block_.rows[i];
       const std::uint64_t rays = rays_in_replicate(rays_[i], replicate);
       if (layout_.by_face()) {
-        give(layout_.side_of(row), rays);
+        give(layout_.emitter_of(row), rays);
       } else {
         spread_by_area(layout_.members_of(row), rays, hash(hash(~seed_, replicate), row), give);
       }

@@ -28,7 +28,7 @@ struct RowBlock {
   /// In the order of their replicates.
   std::vector<RayBatchPlan> ray_batches;
   /// For each emitter of each ray batch, its side and its FactorTally::places.
-  std::vector<Side> sides;
+  std::vector<Emitter> sides;
   std::vector<std::uint32_t> places;
 };
 

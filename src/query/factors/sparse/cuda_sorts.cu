@@ -3,7 +3,7 @@
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_segmented_radix_sort.cuh>
 
-#include "backend/cuda/run_cub.cuh"
+#include "backend/cuda/cuda_executor.cuh"
 #include "query/factors/sparse/sorts.hpp"
 
 namespace rayface::factors {

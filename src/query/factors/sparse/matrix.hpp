@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "backend/buffer.hpp"
+#include "backend/executor.hpp"
 #include "kernels/math/lanes.hpp"
 
 namespace rayface::factors {

@@ -9,8 +9,8 @@ namespace rayface::factors {
 
 /// The matrix with the entries of both, each made by `combine(row, entry of a, entry of b)`. An
 /// entry that only one has meets a zero.
-template <class Executor, class Combine>
-Matrix merge(Executor& executor, const Matrix& matrix_a, const Matrix& matrix_b, Combine combine) {
+template <Executor E, class Combine>
+Matrix merge(E& executor, const Matrix& matrix_a, const Matrix& matrix_b, Combine combine) {
   const Rows a = matrix_a.view();
   const Rows b = matrix_b.view();
   const std::size_t rows = matrix_a.row_count();
@@ -51,8 +51,8 @@ Matrix merge(Executor& executor, const Matrix& matrix_a, const Matrix& matrix_b,
 }
 
 /// The sum of two independent tallies.
-template <class Executor>
-Matrix add(Executor& executor, const Matrix& a, const Matrix& b) {
+template <Executor E>
+Matrix add(E& executor, const Matrix& a, const Matrix& b) {
   return merge(executor, a, b,
                [] RF_SHARED(std::uint32_t, const Entry& x, const Entry& y) { return x + y; });
 }
@@ -65,8 +65,8 @@ struct Piece {
 };
 
 /// Puts pieces that share no row together into a matrix of `rows` rows.
-template <class Executor>
-Matrix stack(Executor& executor, std::vector<Piece> pieces, std::size_t rows) {
+template <Executor E>
+Matrix stack(E& executor, std::vector<Piece> pieces, std::size_t rows) {
   Matrix whole;
   whole.starts = executor.template allocate<std::uint32_t>(rows + 1);
   std::uint32_t* const starts = whole.starts.data();

@@ -29,8 +29,8 @@ RF_INLINE std::uint32_t chunks_in_row(std::uint32_t length) {
   return min((root / kGroup + 1) * kGroup, length);
 }
 
-template <class Executor>
-RowChunks make_chunks(Executor& executor, const Matrix& matrix) {
+template <Executor E>
+RowChunks make_chunks(E& executor, const Matrix& matrix) {
   const std::size_t rows = matrix.row_count();
   const std::uint32_t* const row_starts = matrix.starts.data();
   RowChunks chunks;
@@ -54,8 +54,8 @@ RowChunks make_chunks(Executor& executor, const Matrix& matrix) {
 }
 
 /// Calls `visit(row, index of the entry)`.
-template <class Executor, class Visit>
-void for_each_entry(Executor& executor, const char* name, const RowChunks& chunks, Visit visit) {
+template <Executor E, class Visit>
+void for_each_entry(E& executor, const char* name, const RowChunks& chunks, Visit visit) {
   const RowChunk* const all = chunks.all.data();
   executor.for_each(name, chunks.all.size(), [=] RF_SHARED(std::uint32_t number) {
     const RowChunk chunk = all[number];
@@ -66,9 +66,8 @@ void for_each_entry(Executor& executor, const char* name, const RowChunks& chunk
 }
 
 /// Adds up `term(row, index of the entry)` over each row, and calls `finish(row, sum)`.
-template <class Executor, class Term, class Finish>
-void sum_rows(Executor& executor, const char* name, const RowChunks& chunks, Term term,
-              Finish finish) {
+template <Executor E, class Term, class Finish>
+void sum_rows(E& executor, const char* name, const RowChunks& chunks, Term term, Finish finish) {
   const RowChunk* const all = chunks.all.data();
   double* const sums = chunks.sums.data();
   executor.for_each(name, chunks.all.size(), [=] RF_SHARED(std::uint32_t number) {
@@ -102,8 +101,8 @@ struct Maximum {
     if (offered > seen) atomic_max(*bits, offered);
   }
 
-  template <class Executor>
-  [[nodiscard]] double read(Executor& executor) const {
+  template <Executor E>
+  [[nodiscard]] double read(E& executor) const {
     return bit_cast<double>(read_back(executor, bits));
   }
 };

@@ -1,4 +1,4 @@
-// What view factors need of an executor beyond backend/buffer.hpp. Each back end has its own.
+// What view factors need of an executor beyond backend/executor.hpp. Each back end has its own.
 #pragma once
 
 #include "query/factors/sparse/matrix.hpp"

@@ -7,27 +7,27 @@
 
 namespace rayface {
 
-/// Inner branches, of which the most exposed is taken in constant time: they are chained in
-/// buckets, four to each halving of the exposure.
-class Frontier {
+/// Inner branches, of which the one that most rays enter is taken in constant time: they are
+/// chained in buckets, four to each halving of their share.
+class BranchQueue {
  public:
   static constexpr std::uint32_t kBuckets = 20;
 
   /// Apart from the rest, which can then stay in registers.
   struct Memory {
-    Array<BranchId, kMaxStarts> branches;
-    Array<std::uint8_t, kMaxStarts> next;
+    Array<BranchId, kMaxEntryNodes> branches;
+    Array<std::uint8_t, kMaxEntryNodes> next;
     Array<std::uint8_t, kBuckets> first;
   };
 
-  RF_INLINE explicit Frontier(Memory& memory) : memory_(memory) {}
+  RF_INLINE explicit BranchQueue(Memory& memory) : memory_(memory) {}
 
   [[nodiscard]] RF_INLINE int size() const { return size_; }
 
-  /// Refuses a branch that is too little exposed to be worth opening.
-  RF_INLINE bool add(BranchId branch, float exposure) {
+  /// Refuses a branch that too few rays enter for it to be worth opening.
+  RF_INLINE bool add(BranchId branch, float share) {
     const auto bits = [](float x) { return bit_cast<std::uint32_t>(x); };
-    const std::uint32_t bucket = (bits(1.001F) - bits(exposure)) >> 21;
+    const std::uint32_t bucket = (bits(1.001F) - bits(share)) >> 21;
     if (bucket >= kBuckets) return false;
     const int place = free_ != kEnd ? free_ : size_;
     if (free_ != kEnd) free_ = memory_.next[place];
@@ -39,7 +39,7 @@ class Frontier {
     return true;
   }
 
-  RF_INLINE BranchId take_most_exposed() {
+  RF_INLINE BranchId take_likeliest() {
     const int bucket = lowest_bit(filled_buckets_);
     const int place = memory_.first[bucket];
     memory_.first[bucket] = memory_.next[place];

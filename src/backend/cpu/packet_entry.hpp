@@ -1,4 +1,4 @@
-// How a packet starts its walk: the test of an outlook against its beam runs across the lanes.
+// How a packet starts its walk: the test of the entry nodes against its beam runs across the lanes.
 #pragma once
 
 #include "kernels/emit/entry_nodes.hpp"
@@ -7,19 +7,19 @@
 namespace rayface {
 
 template <class Real>
-class PacketStarts {
+class PacketEntry {
  public:
-  RF_INLINE PacketStarts(const Tree& tree, const Outlook& outlook)
-      : origins_(outlook.origins), count_(outlook.count) {
+  RF_INLINE PacketEntry(const Tree& tree, const EntryNodes& entry)
+      : origins_(entry.origins), count_(entry.count) {
     // Sorted by counting, which takes no branch. A key is a distance with the number below it.
-    Array<std::int32_t, kMaxStarts> keys{};
+    Array<std::int32_t, kMaxEntryNodes> keys{};
     for (int i = 0; i < count_; ++i) {
-      keys[i] = (bit_cast<std::int32_t>(remoteness(tree.branch(outlook.starts[i]))) & ~0xff) | i;
+      keys[i] = (bit_cast<std::int32_t>(remoteness(tree.branch(entry.branches[i]))) & ~0xff) | i;
     }
     for (int i = 0; i < count_; ++i) {
       int farther = 0;
-      for (int j = 0; j < kMaxStarts; ++j) farther += keys[j] > keys[i] ? 1 : 0;
-      branches_[farther] = tree.branch(outlook.starts[i]);
+      for (int j = 0; j < kMaxEntryNodes; ++j) farther += keys[j] > keys[i] ? 1 : 0;
+      branches_[farther] = tree.branch(entry.branches[i]);
     }
     for (int first = 0; first < count_; first += kLanes<Real>) {
       boxes_[first / kLanes<Real>] = gather<Boxes, Real>([&](int i) {
@@ -47,7 +47,7 @@ class PacketStarts {
   }
 
  private:
-  static_assert(kMaxStarts <= 128 && kMaxStarts % kLanes<Real> == 0);
+  static_assert(kMaxEntryNodes <= 128 && kMaxEntryNodes % kLanes<Real> == 0);
 
   template <class T>
   struct Boxes {
@@ -62,8 +62,8 @@ class PacketStarts {
 
   Box origins_;
   int count_;
-  Array<Branch, kMaxStarts> branches_;
-  Array<Boxes<Real>, kMaxStarts / kLanes<Real>> boxes_;
+  Array<Branch, kMaxEntryNodes> branches_;
+  Array<Boxes<Real>, kMaxEntryNodes / kLanes<Real>> boxes_;
 };
 
 }  // namespace rayface

@@ -2,30 +2,22 @@
 // a triangle twice, and the face test lets a ray on an edge into both triangles there.
 #pragma once
 
-#include "kernels/trace/first_hit.hpp"
+#include "kernels/trace/tie.hpp"
 
 namespace rayface {
 
-struct Passage {
-  float distance;
-  /// Passages up to here are a tie with this one.
-  float stop;
-  /// Of a slot.
-  Side side;
-};
-
 /// Shell's sort, which is short and needs no memory.
 template <class Before>
-RF_INLINE void sort(Passage* passages, std::uint32_t count, Before before) {
+RF_INLINE void sort(StoredCrossing* crossings, std::uint32_t count, Before before) {
   for (std::uint32_t gap = count; gap > 1;) {
     gap = gap < 8 ? 1 : gap / 7 * 3 | 1U;
     for (std::uint32_t i = gap; i < count; ++i) {
-      const Passage moved = passages[i];
+      const StoredCrossing moved = crossings[i];
       std::uint32_t place = i;
-      for (; place >= gap && before(moved, passages[place - gap]); place -= gap) {
-        passages[place] = passages[place - gap];
+      for (; place >= gap && before(moved, crossings[place - gap]); place -= gap) {
+        crossings[place] = crossings[place - gap];
       }
-      passages[place] = moved;
+      crossings[place] = moved;
     }
   }
 }
@@ -39,8 +31,7 @@ enum class Landing {
 /// Where a ray crosses a triangle. The nudge is (e, e²) for a vanishing e, so of the triangles
 /// around an edge or a corner it picks those that a ray just beside it would cross.
 RF_INLINE Landing landing_in(const FaceRay<float>& ray, const Triangle<float>& triangle) {
-  const auto shear = [&](const Vec3f& corner) { return ray.shear(cycle(corner, ray.axis)); };
-  Triangle<float> turn{shear(triangle.a), shear(triangle.b), shear(triangle.c)};
+  Triangle<float> turn = ray.project(triangle);
   bool on_border = false;
   int positive = 0;
   for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
@@ -56,20 +47,17 @@ RF_INLINE Landing landing_in(const FaceRay<float>& ray, const Triangle<float>& t
 /// Writes what counts of a tie to `kept`, in the order of the coplanar rule, and returns how much.
 /// On borders the nudge decides how many fronts and backs count, and the rule which is the first of
 /// each. Where the nudge leads past them all, as on a rim, the ray still touches one of each.
-RF_INLINE std::uint32_t settle_tie(const Faces& faces, const FaceRay<float>& ray, Passage* tie,
-                                   std::uint32_t count, Passage* kept) {
-  sort(tie, count, [&](const Passage& a, const Passage& b) {
-    const Side first = face_side(faces, a.side);
-    const Side second = face_side(faces, b.side);
-    if (first != second) return meets_first(faces, first, second);
-    return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
-  });
+RF_INLINE std::uint32_t keep_of_tie(const Faces& faces, const FaceRay<float>& ray,
+                                    StoredCrossing* tie, std::uint32_t count,
+                                    StoredCrossing* kept) {
+  sort(tie, count,
+       [&](const StoredCrossing& a, const StoredCrossing& b) { return precedes(faces, a, b); });
   const auto landing_of = [&](std::uint32_t i) {
-    return landing_in(ray, faces.triangle(tie[i].side / 2));
+    return landing_in(ray, faces.triangle(index_of(tie[i].side)));
   };
   Array<bool, 2> owned{};
   for (std::uint32_t i = 0; i < count; ++i) {
-    if (landing_of(i) == Landing::own_border) owned[tie[i].side % 2] = true;
+    if (landing_of(i) == Landing::own_border) owned[ordinal(tie[i].side) % 2] = true;
   }
 
   Array<int, 2> borders{};
@@ -77,7 +65,7 @@ RF_INLINE std::uint32_t settle_tie(const Faces& faces, const FaceRay<float>& ray
   std::uint32_t size = 0;
   for (std::uint32_t i = 0; i < count; ++i) {
     const Landing landing = landing_of(i);
-    const Side back = tie[i].side % 2;
+    const std::uint32_t back = ordinal(tie[i].side) % 2;
     const bool first = landing != Landing::inside && borders[back]++ == 0;
     const bool further = landing == Landing::own_border && own_borders[back]++ > 0;
     if (landing == Landing::inside || further || (first && (owned[back] || !owned[1 - back]))) {
@@ -87,33 +75,33 @@ RF_INLINE std::uint32_t settle_tie(const Faces& faces, const FaceRay<float>& ray
   return size;
 }
 
-/// Sorts a ray's passages, keeps those that count, and returns their number.
-RF_COLD std::uint32_t count_each_once(const Faces& faces, const Ray<float>& ray, Passage* passages,
-                                      std::uint32_t found) {
-  sort(passages, found, [](const Passage& a, const Passage& b) {
+/// Sorts a ray's crossings, keeps those that count, and returns their number.
+RF_COLD std::uint32_t count_each_once(const Faces& faces, const Ray<float>& ray,
+                                      StoredCrossing* crossings, std::uint32_t found) {
+  sort(crossings, found, [](const StoredCrossing& a, const StoredCrossing& b) {
     return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
   });
   std::uint32_t distinct = 0;
   for (std::uint32_t i = 0; i < found; ++i) {
-    if (i == 0 || passages[i].side != passages[distinct - 1].side)
-      passages[distinct++] = passages[i];
+    if (i == 0 || crossings[i].side != crossings[distinct - 1].side)
+      crossings[distinct++] = crossings[i];
   }
 
   std::uint32_t size = 0;
   for (std::uint32_t first = 0, end = 0; first < distinct; first = end) {
-    for (float limit = kInfinity; end < distinct && passages[end].distance <= limit; ++end) {
-      limit = min(passages[end].stop, limit);
+    for (float limit = kInfinity; end < distinct && crossings[end].distance <= limit; ++end) {
+      limit = min(crossings[end].stop, limit);
     }
     if (end - first == 1) {
-      passages[size++] = passages[first];
+      crossings[size++] = crossings[first];
     } else {
       size +=
-          settle_tie(faces, FaceRay<float>(ray), passages + first, end - first, passages + size);
+          keep_of_tie(faces, FaceRay<float>(ray), crossings + first, end - first, crossings + size);
     }
   }
   // The rule may have put a layer before one that rounding made nearer.
   for (std::uint32_t i = 1; i < size; ++i) {
-    passages[i].distance = max(passages[i].distance, passages[i - 1].distance);
+    crossings[i].distance = max(crossings[i].distance, crossings[i - 1].distance);
   }
   return size;
 }

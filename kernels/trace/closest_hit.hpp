@@ -1,0 +1,113 @@
+// Where a ray ends. Most rays have one clear crossing. The search keeps only that, and sets aside
+// the candidates for a tie: close seconds, and contacts at the ray's origin.
+#pragma once
+
+#include "kernels/trace/tie.hpp"
+
+namespace rayface {
+
+/// Where a ray ended. It is made inline, so a caller pays only for the members that it reads.
+struct Hit {
+  Side side = Side::none;
+  TriangleSide triangle = TriangleSide::none;
+  /// From the ray's origin, in the frame.
+  float distance = kInfinity;
+  /// In the triangle.
+  Barycentric<float> place{};
+
+  static RF_INLINE Hit at(const Faces& faces, const Ray<float>& ray, const RayEnd& end) {
+    if (end.side == TriangleSide::none) return {};
+    const Vec3f w = edge_weights(FaceRay<float>(ray), faces.triangle(index_of(end.side)));
+    const float scale = 1 / (w.x + w.y + w.z);
+    return {
+        faces.face_side(end.side), end.side, end.distance - ray.offset, {w.y * scale, w.z * scale}};
+  }
+};
+
+/// A ray with more candidates than this is traced again.
+inline constexpr std::uint32_t kMaxCandidates = 8;
+
+/// One ray's candidates, with space for its nearest crossing too. They are apart from the search's
+/// state, so that the GPU can hold that in registers.
+using TieCandidates = Array<StoredCrossing, kMaxCandidates + 1>;
+
+RF_COLD RayEnd settle_candidates(const Faces& faces, TriangleSide source, float offset, float limit,
+                                 TieCandidates& candidates, std::uint32_t count) {
+  return settle_tie(faces, {{}, {}, offset, ordinal(source)}, limit, [&](auto visit) {
+    for (std::uint32_t i = 0; i < count; ++i) visit(candidates[i]);
+  });
+}
+
+/// The search for the closest hits of a ray or a packet. Any walk may feed it.
+template <class Real>
+struct ClosestHit {
+  /// Where the ray stops, unless a contact stops it sooner.
+  Real limit = FLT_MAX;
+  /// The nearest crossing that is no contact.
+  Real distance = kInfinity;
+  Word<Real> side = ordinal(TriangleSide::none);
+  Word<Real> candidate_count = 0U;
+
+  RF_INLINE void begin(const Ray<Real>& ray) {
+    candidate_count = select(ray.degenerate, Word<Real>(kMaxCandidates + 1), Word<Real>(0U));
+  }
+
+  /// Takes note of one more crossing, which may be a `contact`. Each ray has its `candidates`.
+  RF_INLINE void add(const Crossing<Real>& next, Mask<Real> contact, TieCandidates* candidates) {
+    const Mask<Real> fresh = next.found && next.side != side;
+    const Mask<Real> wins = fresh && !contact && next.distance < distance;
+    const Real stop = next.distance + next.depth;
+    const Real lost_distance = select(wins, distance, next.distance);
+    const Word<Real> lost_side = select(wins, side, next.side);
+    distance = select(wins, next.distance, distance);
+    side = select(wins, next.side, side);
+    limit = select(fresh && !contact, min(stop, limit), limit);
+
+    const Mask<Real> is_candidate = fresh && lost_distance <= limit;
+    if (!any(is_candidate)) [[likely]] {
+      return;
+    }
+    const Real contact_stop = select(contact, stop, Real(kNoContact));
+    for_each_lane(is_candidate, [&](int i) {
+      candidates[i][lane(candidate_count, i) % kMaxCandidates] = {
+          lane(lost_distance, i), lane(contact_stop, i), TriangleSide{lane(lost_side, i)}};
+    });
+    candidate_count = select(is_candidate, candidate_count + 1U, candidate_count);
+  }
+
+  /// The hit of ray `i`, which is `ray`. `remake()` gives its RayQuery, which is seldom needed and
+  /// cheaper to make anew than to keep.
+  template <class Remake>
+  RF_INLINE Hit finish(const SceneView& scene, int i, const Ray<float>& ray,
+                       TieCandidates& candidates, Remake remake) const {
+    RayEnd end{lane(distance, i), TriangleSide{lane(side, i)}};
+    const std::uint32_t count = lane(candidate_count, i);
+    if (count > kMaxCandidates) [[unlikely]] {
+      end = trace_with_care(scene, remake());
+    } else if (count > 0) {
+      candidates[count] = {end.distance, kNoContact, end.side};
+      end = settle_candidates(scene.faces, ray.source_of_ray(), ray.offset, lane(limit, i),
+                              candidates, count + 1);
+    }
+    return Hit::at(scene.faces, ray, end);
+  }
+};
+
+/// Traces rays that leave a face, from the Stack that `start(BoxRay)` returns, and calls
+/// `take(lane, Hit)` for each. `remake(lane)` gives the same ray again.
+template <Method How, class Group, class Real, class Start, class Remake, class Take>
+RF_INLINE void closest_hits(const SceneView& scene, const Ray<Real>& rays, Start start,
+                            Remake remake, Take take) {
+  Array<TieCandidates, kLanes<Real>> candidates;
+  ClosestHit<Real> search;
+  search.begin(rays);
+  for_each_crossing<How, Group>(scene, rays, search.limit, start, [&](const Crossing<Real>& next) {
+    search.add(next, is_contact(next.distance, next.depth, rays.offset), candidates.items);
+  });
+  for (int i = 0; i < kLanes<Real>; ++i) {
+    take(i, search.finish(scene, i, rays.of_ray(i), candidates[i],
+                          [&] { return RayQuery{remake(i)}; }));
+  }
+}
+
+}  // namespace rayface
