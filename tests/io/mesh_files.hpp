@@ -11,6 +11,7 @@
 #include "io/reading.hpp"
 #include "io/scratch_folder.hpp"
 #include "mesh/polygon/area_vector.hpp"
+#include "support/files.hpp"
 
 namespace rayface::test {
 
@@ -55,12 +56,12 @@ inline double area_of(const Mesh& mesh) {
 
 /// A file in tests/io/files.
 inline Mesh read_sample(const std::string& name) {
-  return read_mesh(RAYFACE_SOURCE_DIR "/tests/io/files/" + name);
+  return read_mesh(source_dir() / "tests/io/files" / name);
 }
 
 inline std::string sample_bytes(const std::string& name) {
   std::ostringstream bytes;
-  bytes << std::ifstream(RAYFACE_SOURCE_DIR "/tests/io/files/" + name).rdbuf();
+  bytes << std::ifstream(source_dir() / "tests/io/files" / name).rdbuf();
   return bytes.str();
 }
 

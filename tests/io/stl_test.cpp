@@ -96,7 +96,8 @@ TEST(Stl, IsStrictOnlyAboutVertices) {
         replace_first(clean, "A\nfacet normal 0 0 1\nouter loop\n",
                       "A facet normal 0 0 1 outer loop "),
         replace_first(clean, "outer", "color 1 0 0\n# vertex 1 2 3\nouter"), clean + "\x1A\n",
-        "\xEF\xBB\xBF" + clean}) {
+        replace_first(clean, "solid A", "solid\u00A0A"),
+        replace_first(clean, "outer", std::string("\0outer", 6)), "\xEF\xBB\xBF" + clean}) {
     EXPECT_TRUE(same_mesh(read_file("a.stl", text), read_file("a.stl", clean))) << text;
   }
 }

@@ -110,11 +110,12 @@ class TextParser {
         end_facet();
         facet_ = word.data();
         chunk_.is_closed = false;
-      } else if (is_keyword(word, "solid")) {
+      } else if (is_keyword(word.substr(0, 5), "solid")) {  // The name may follow without a blank.
         end_facet();
+        unread_ = {word.data() + 5, unread_.end()};
         chunk_.solids.push_back({chunk_.vertices.size() / 3, valid_utf8(take_name())});
         chunk_.is_closed = false;
-      } else if (is_keyword(word, "endsolid") ||
+      } else if (is_keyword(word.substr(0, 8), "endsolid") ||
                  (is_keyword(word, "end") && is_keyword(take_word(unread_), "solid"))) {
         end_facet();
         cut_line(unread_);
@@ -144,6 +145,8 @@ class TextParser {
 
   /// The rest of the line, unless the first facet stands on it too.
   std::string_view take_name() {
+    constexpr std::string_view kNoBreakSpace = "\u00A0";
+    if (unread_.starts_with(kNoBreakSpace)) unread_.remove_prefix(kNoBreakSpace.size());
     std::string_view rest = unread_;
     std::string_view line = cut_line(rest);
     line = line.substr(0, lower_case(line).find("facet normal"));
@@ -204,7 +207,8 @@ Mesh read_stl(const std::string& name, std::string_view bytes, std::size_t chunk
     return read_binary(name, bytes);
   }
   const Text text(name, bytes);
-  if (text.looks_binary()) return read_binary(name, bytes);
+  const bool has_loop = text.view().substr(0, 512).find("outer loop") != std::string_view::npos;
+  if (text.looks_binary() && !has_loop) return read_binary(name, bytes);
   return with_line_numbers(text, [&] { return read_text(text, chunk_bytes); });
 }
 
