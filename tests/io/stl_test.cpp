@@ -116,6 +116,13 @@ TEST(Stl, GivesTheSameMeshInChunksOfAnySize) {
   }
 }
 
+TEST(Stl, JoinsMoreChunksThanItHoldsAtOnce) {
+  std::string text;
+  for (std::size_t i = 0; i < 2 * read::kChunksAtOnce; ++i)
+    text += solid(std::to_string(i), fmt::format("0 0 {}", i));
+  EXPECT_TRUE(same_mesh(read::read_stl("a", text, 1), read::read_stl("a", text)));
+}
+
 std::string two_facets_counted_as(std::uint32_t count) {
   return (binary_stl() + binary_stl().substr(84)).replace(80, 4, packed({count}));
 }

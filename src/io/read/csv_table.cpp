@@ -21,8 +21,6 @@ namespace {
 
 /// The rows that are searched for the decimal mark.
 constexpr std::size_t kStyleRows = 1000;
-/// So many chunks are held at a time, beside the result.
-constexpr std::size_t kChunksAtOnce = 512;
 
 /// A `#` alone does not make one, since a surface may be called `#2`.
 bool is_comment(std::span<const std::string_view> cells) {

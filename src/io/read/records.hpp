@@ -94,6 +94,8 @@ class RecordReader {
 
 /// About a millisecond of text, and little enough to stay in a core's cache.
 inline constexpr std::size_t kChunkBytes = std::size_t{128} << 10;
+/// The results of so many chunks are held at a time, beside the whole.
+inline constexpr std::size_t kChunksAtOnce = 512;
 
 /// Calls `job` with each index below `count`, on the threads of the caller's arena, which start
 /// them in ascending order. If several calls throw, the exception of the lowest index is passed on,

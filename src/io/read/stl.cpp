@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "backend/host_memory.hpp"
 #include "io/read/binary.hpp"
 #include "io/read/formats.hpp"
 #include "io/read/mesh_builder.hpp"
@@ -14,9 +15,12 @@
 namespace rayface::read {
 namespace {
 
-/// A mesh of so many triangles, each with three vertices of its own that are still to be set.
-Mesh separate_triangles(std::string_view name, std::size_t count) {
-  Mesh mesh = allocate_mesh(name, {3 * count, count, 3 * count});
+/// A mesh of so many triangles, each with three vertices of its own. If there are no `vertices`
+/// yet, they are still to be set.
+Mesh separate_triangles(std::string_view name, std::size_t count,
+                        std::vector<Point> vertices = {}) {
+  Mesh mesh = allocate_mesh(name, {3 * count - vertices.size(), count, 3 * count});
+  if (!vertices.empty()) mesh.vertices = std::move(vertices);
   std::iota(mesh.corners.begin(), mesh.corners.end(), 0);
   for (std::size_t face = 0; face <= count; ++face) mesh.face_starts[face] = 3 * face;
   return mesh;
@@ -177,23 +181,32 @@ std::vector<std::string_view> split_before_facets(std::string_view text, std::si
 
 Mesh read_text(const Text& text, std::size_t chunk_bytes) {
   const std::vector<std::string_view> texts = split_before_facets(text.view(), chunk_bytes);
-  std::vector<TextChunk> chunks(texts.size());
-  for_each_chunk(texts.size(), [&](std::size_t i) { chunks[i] = TextParser(texts[i]).parse(); });
-  if (chunks.empty() || !chunks.back().is_closed) {
-    throw ParseError(text.view().end(), "the file ends before 'endsolid'");
-  }
-
+  std::vector<Point> vertices;
   LabelBuilder objects;
-  std::vector<std::size_t> starts{0};
-  for (const TextChunk& chunk : chunks) {
-    for (const LabelRun& run : chunk.solids)
-      objects.start(starts.back() + run.first_face, run.name);
-    starts.push_back(starts.back() + chunk.vertices.size() / 3);
+  bool is_closed = false;
+  for (std::size_t first = 0; first < texts.size(); first += kChunksAtOnce) {
+    std::vector<TextChunk> chunks(std::min(kChunksAtOnce, texts.size() - first));
+    for_each_chunk(chunks.size(),
+                   [&](std::size_t i) { chunks[i] = TextParser(texts[first + i]).parse(); });
+    if (first == 0) {
+      // Facets are alike, so room for a tenth more than these suggest spares a second copy.
+      std::size_t likely = 0;
+      for (const TextChunk& chunk : chunks) likely += chunk.vertices.size();
+      likely = likely * texts.size() / chunks.size() * 11 / 10;
+      require_memory_for(text.name(), likely * sizeof(Point));
+      reserve_paged_in(vertices, likely);
+    }
+    for (const TextChunk& chunk : chunks) {
+      for (const LabelRun& run : chunk.solids)
+        objects.start(vertices.size() / 3 + run.first_face, run.name);
+      vertices.insert(vertices.end(), chunk.vertices.begin(), chunk.vertices.end());
+    }
+    is_closed = chunks.back().is_closed;
   }
-  Mesh mesh = separate_triangles(text.name(), starts.back());
-  for_each_chunk(chunks.size(), [&](std::size_t i) {
-    std::ranges::copy(chunks[i].vertices, mesh.vertices.data() + 3 * starts[i]);
-  });
+  if (!is_closed) throw ParseError(text.view().end(), "the file ends before 'endsolid'");
+
+  const std::size_t count = vertices.size() / 3;
+  Mesh mesh = separate_triangles(text.name(), count, std::move(vertices));
   mesh.objects = std::move(objects).finish(mesh.face_count());
   return mesh;
 }
