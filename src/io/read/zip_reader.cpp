@@ -4,6 +4,7 @@
 
 #include <memory>
 
+#include "backend/free_memory.hpp"
 #include "backend/transfer.hpp"
 
 namespace rayface {
