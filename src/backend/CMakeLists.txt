@@ -1,5 +1,5 @@
 target_sources(rayface PRIVATE
-  free_memory.cpp host_executor.cpp host_memory.cpp logger.cpp plan.cpp)
+  free_memory.cpp host_executor.cpp host_memory.cpp logger.cpp plan.cpp threads.cpp)
 target_link_libraries(rayface PRIVATE PkgConfig::libuv)
 
 add_subdirectory(cpu)

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <cstdint>
 #include <span>
@@ -9,6 +7,7 @@
 #include "backend/executor.hpp"
 #include "backend/free_memory.hpp"
 #include "backend/host_memory.hpp"
+#include "backend/threads.hpp"
 
 namespace rayface {
 
@@ -35,9 +34,7 @@ class HostExecutor {
   template <class Step>
   void for_each(const char* /*name*/, std::size_t count, Step step) {
     constexpr std::size_t kGrain = 512;
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, kGrain), [&](const auto& range) {
-      for (std::size_t i = range.begin(); i < range.end(); ++i) step(i);
-    });
+    parallel_for(count, step, kGrain);
   }
 
   static void exclusive_sum(std::uint32_t* values, std::size_t count);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tbb/parallel_for.h>
-
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -9,6 +7,7 @@
 #include <type_traits>
 
 #include "backend/host_memory.hpp"
+#include "backend/threads.hpp"
 #include "rayface/table.hpp"
 
 namespace rayface {
@@ -20,9 +19,8 @@ template <class Make, class T = std::invoke_result_t<Make, std::size_t>>
   const std::span<T> values(owner.get(), count);
   if constexpr (std::is_trivial_v<T>) page_in(std::as_writable_bytes(values));
   constexpr std::size_t kGrain = 1 << 14;
-  tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count, kGrain), [&](const auto& rows) {
-    for (std::size_t row = rows.begin(); row < rows.end(); ++row) values[row] = make(row);
-  });
+  parallel_for(
+      count, [&](std::size_t row) { values[row] = make(row); }, kGrain);
   return Values<T>::share(values, owner);
 }
 

@@ -1,31 +1,60 @@
+// The host's threads. oneTBB stays behind these functions: each of its loops takes half a second to
+// compile, and nvcc 12.0 cannot read the intrinsics that its headers include.
 #pragma once
 
-#include <tbb/info.h>
-#include <tbb/task_arena.h>
-
-#include <algorithm>
-#include <deque>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <type_traits>
 
 namespace rayface {
 
 /// The threads to use when `wanted` are asked for: 0 means all cores, and there are no more.
-inline unsigned thread_count(unsigned wanted) {
-  const auto cores = static_cast<unsigned>(tbb::info::default_concurrency());
-  return wanted == 0 ? cores : std::min(wanted, cores);
+[[nodiscard]] unsigned thread_count(unsigned wanted);
+
+/// The threads that the caller's parallel loops may use.
+[[nodiscard]] std::size_t threads_at_hand();
+
+void run_with_threads(unsigned wanted, const std::function<void()>& job);
+
+/// Returns `job()`, whose parallel loops use at most so many threads.
+template <class Job, class Result = std::invoke_result_t<const Job&>>
+Result with_threads(unsigned wanted, const Job& job) {
+  if constexpr (std::is_void_v<Result>) {
+    run_with_threads(wanted, std::cref(job));
+  } else {
+    std::optional<Result> result;
+    run_with_threads(wanted, [&] { result.emplace(job()); });
+    return std::move(*result);
+  }
 }
 
-/// The calling thread's arena of so many threads. One for each job would pile up on a busy machine,
-/// since oneTBB frees an arena only when a worker thread has found it empty.
-inline tbb::task_arena& arena_of(unsigned threads) {
-  thread_local std::deque<tbb::task_arena> arenas;  // Each is started by its first job.
-  while (arenas.size() < threads) arenas.emplace_back(static_cast<int>(arenas.size() + 1));
-  return arenas[threads - 1];
+/// Calls `run(first, end)` for ranges that cover those below `count`. One of at most `grain` is not
+/// split.
+void parallel_ranges(std::size_t count, std::size_t grain,
+                     const std::function<void(std::size_t, std::size_t)>& run);
+
+/// Calls `step(i)` for each i below `count`, in any order.
+template <class Step>
+void parallel_for(std::size_t count, const Step& step, std::size_t grain = 1) {
+  parallel_ranges(count, grain, [&step](std::size_t first, std::size_t end) {
+    for (std::size_t i = first; i < end; ++i) step(i);
+  });
 }
 
-/// Runs `job` so that its parallel loops use at most so many threads.
-template <class Job>
-auto with_threads(unsigned wanted, const Job& job) {
-  return arena_of(thread_count(wanted)).execute(job);
-}
+/// Tasks that idle threads run while the caller goes on. Only an exception may skip `wait`.
+class TaskGroup {
+ public:
+  TaskGroup();
+  ~TaskGroup();
+
+  void run(std::function<void()> task);
+  void wait();
+
+ private:
+  struct Tasks;
+  std::unique_ptr<Tasks> tasks_;
+};
 
 }  // namespace rayface

@@ -147,7 +147,7 @@ CheckReport check_on_threads(const Scene& scene, const CheckOptions& options) {
   const Evidence evidence = gather_evidence(turns, options.seed, counts);
 
   report.findings.resize(kFlawCount);
-  tbb::parallel_for(std::size_t{0}, report.findings.size(), [&](std::size_t flaw) {
+  parallel_for(report.findings.size(), [&](std::size_t flaw) {
     report.findings[flaw] = make_finding(evidence, static_cast<Flaw>(flaw));
   });
   std::erase_if(report.findings, [&](const Finding& finding) {

@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 
+#include "backend/threads.hpp"
+
 namespace rayface::picture {
 namespace {
 
@@ -35,7 +37,7 @@ class Antialiaser {
     const Lens& lens = g_buffer.lens();
     lamp_ = convert<float>(normalised(lens.forward + lens.down * 0.8 + lens.right * 0.45));
     if (is_light_) paint.paint_smoothly(g_buffer, centres_);
-    tbb::parallel_for(std::size_t{0}, fragments_.size(), [&](std::size_t pixel) {
+    parallel_for(fragments_.size(), [&](std::size_t pixel) {
       if (!is_lit(fragments_[pixel])) centres_[pixel] = flat_colour(fragments_[pixel]);
     });
   }
@@ -56,7 +58,7 @@ class Antialiaser {
       };
       g_buffer_.look(some.size() * kSamples.size(), place,
                      [&](std::size_t ray, const Fragment& fragment) { samples[ray] = fragment; });
-      tbb::parallel_for(std::size_t{0}, some.size(), [&](std::size_t i) {
+      parallel_for(some.size(), [&](std::size_t i) {
         pixels[some[i]] = blend(some[i], {&samples[i * kSamples.size()], kSamples.size()});
       });
     }
@@ -102,8 +104,8 @@ class Antialiaser {
 
   [[nodiscard]] std::vector<std::uint32_t> edge_pixels() const {
     std::vector<std::uint8_t> on_edge(fragments_.size());
-    tbb::parallel_for(std::size_t{0}, fragments_.size(),
-                      [&](std::size_t pixel) { on_edge[pixel] = is_on_edge(pixel) ? 1 : 0; });
+    parallel_for(fragments_.size(),
+                 [&](std::size_t pixel) { on_edge[pixel] = is_on_edge(pixel) ? 1 : 0; });
     std::vector<std::uint32_t> edges;
     for (std::uint32_t pixel = 0; pixel < on_edge.size(); ++pixel) {
       if (on_edge[pixel] != 0) edges.push_back(pixel);

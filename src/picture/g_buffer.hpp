@@ -1,11 +1,10 @@
 #pragma once
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "backend/host_memory.hpp"
+#include "backend/threads.hpp"
 #include "picture/lens.hpp"
 #include "picture/model.hpp"
 
@@ -37,7 +36,7 @@ class GBuffer {
     auto directions = vector_paged_in<Vec3f>(std::min(count, kBand));
     for (std::size_t first = 0; first < count; first += kBand) {
       const std::size_t rays = std::min(count - first, kBand);
-      tbb::parallel_for(std::size_t{0}, rays, [&](std::size_t ray) {
+      parallel_for(rays, [&](std::size_t ray) {
         const Place at = place(first + ray);
         directions[ray] = lens_.direction(at.x, at.y);
       });
@@ -45,7 +44,7 @@ class GBuffer {
           cast(model_->scene(), {{position_.data(), rays, 0}, {&directions[0].x, rays}},
                {.fronts_only = cutaway_});
       const auto per_unit = static_cast<float>(1 / unit_);
-      tbb::parallel_for(std::size_t{0}, rays, [&](std::size_t ray) {
+      parallel_for(rays, [&](std::size_t ray) {
         take(first + ray, {side_hit(hits, ray), directions[ray] * (hits.distance[ray] * per_unit)});
       });
     }

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "backend/threads.hpp"
 #include "picture/colour_map.hpp"
 #include "rayface/write_matrix.hpp"
 
@@ -28,7 +28,7 @@ class Blocks {
       : span_((matrix.size() - 1) / kMostBlocks + 1),
         count_(static_cast<int>((matrix.size() - 1) / span_ + 1)),
         factors_(static_cast<std::size_t>(count_) * columns()) {
-    tbb::parallel_for(0, count_, [&](std::size_t block) {
+    parallel_for(count_, [&](std::size_t block) {
       const std::size_t end = std::min((block + 1) * span_, matrix.size());
       double area = 0;
       for (std::size_t row = block * span_; row < end; ++row) {

@@ -1,8 +1,7 @@
 #include "picture/model.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include "backend/host_memory.hpp"
+#include "backend/threads.hpp"
 #include "mesh/polygon/area_vector.hpp"
 #include "picture/lens.hpp"
 
@@ -12,7 +11,7 @@ Model::Model(const Scene& scene, std::size_t sides)
     : scene_(&scene), sides_(sides), normals_(vector_paged_in<Vec3f>(scene.mesh().face_count())) {
   const Mesh& mesh = scene.mesh();
   const std::span<const double> areas = scene.areas();
-  tbb::parallel_for(std::size_t{0}, normals_.size(), [&](std::size_t face) {
+  parallel_for(normals_.size(), [&](std::size_t face) {
     if (areas[face] == 0) return;
     const std::span<const std::uint32_t> corners = mesh.face(face);
     const Vec3d sum = polygon::twice_area_vector(

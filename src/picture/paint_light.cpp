@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "backend/threads.hpp"
 #include "picture/paint.hpp"
 #include "picture/sample.hpp"
 #include "picture/smooth.hpp"
@@ -67,13 +68,13 @@ class LightPaint : public Paint {
   void paint_smoothly(const GBuffer& g_buffer, std::span<Colour> pixels) const override {
     const std::span<const Fragment> fragments = g_buffer.fragments();
     auto light = vector_paged_in<Vec3f>(fragments.size());
-    tbb::parallel_for(std::size_t{0}, fragments.size(), [&](std::size_t pixel) {
+    parallel_for(fragments.size(), [&](std::size_t pixel) {
       const Side side = fragments[pixel].side;
       if (side != Side::none) light[pixel] = exposed(light_of(g_buffer.model().row(side)));
     });
     smooth(g_buffer, light);
-    tbb::parallel_for(std::size_t{0}, fragments.size(),
-                      [&](std::size_t pixel) { pixels[pixel] = curve_(light[pixel]); });
+    parallel_for(fragments.size(),
+                 [&](std::size_t pixel) { pixels[pixel] = curve_(light[pixel]); });
   }
 
  private:

@@ -2,6 +2,10 @@
 // surface: the domain transform of Gastal and Oliveira (2011).
 #include "picture/smooth.hpp"
 
+#include <tbb/parallel_for.h>
+
+#include "backend/threads.hpp"
+
 namespace rayface::picture {
 namespace {
 
@@ -85,7 +89,7 @@ void blur(const Lines& lines, std::span<Vec3f> light) {
 void smooth(const GBuffer& g_buffer, std::span<Vec3f> light) {
   const std::span<const Fragment> fragments = g_buffer.fragments();
   auto sizes = vector_paged_in<float>(fragments.size());
-  tbb::parallel_for(std::size_t{0}, fragments.size(), [&](std::size_t pixel) {
+  parallel_for(fragments.size(), [&](std::size_t pixel) {
     if (fragments[pixel].side != Side::none)
       sizes[pixel] = size_of_face(g_buffer, fragments[pixel].side);
   });

@@ -3,10 +3,9 @@
 // does not matter how finely the scene is meshed.
 #include "picture/view_score.hpp"
 
-#include <tbb/parallel_for.h>
-
 #include <algorithm>
 
+#include "backend/threads.hpp"
 #include "kernels/math/hash.hpp"
 
 namespace rayface::picture {
@@ -90,7 +89,7 @@ class Thumbnail {
 std::vector<ViewScore> ViewScorer::operator()(std::span<const Pose> poses, bool cutaway) const {
   std::vector<Vec3d> origins(poses.size() * kPixels);
   std::vector<Vec3f> directions(origins.size());
-  tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t pose) {
+  parallel_for(poses.size(), [&](std::size_t pose) {
     const Lens through = lens(poses[pose]);
     for (std::size_t pixel = 0; pixel < kPixels; ++pixel) {
       const std::size_t y = pixel / kSide;
@@ -104,7 +103,7 @@ std::vector<ViewScore> ViewScorer::operator()(std::span<const Pose> poses, bool 
            {.fronts_only = cutaway});
 
   std::vector<ViewScore> scores(poses.size());
-  tbb::parallel_for(std::size_t{0}, poses.size(), [&](std::size_t pose) {
+  parallel_for(poses.size(), [&](std::size_t pose) {
     Thumbnail thumbnail(*this);
     for (std::size_t ray = pose * kPixels; ray < (pose + 1) * kPixels; ++ray) {
       const Side side = side_hit(hits, ray);

@@ -64,7 +64,9 @@ class TiledEnclosure final : public Enclosure {
       return largest(group.solver.relative_residual());
     };
     const auto worst = [&] {
-      return residual_of(*std::ranges::max_element(groups, {}, residual_of));
+      auto most = residual_of(groups.front());
+      for (const GroupSolver<E>& group : groups) most = std::max(most, residual_of(group));
+      return most;
     };
     for (int steps = 0; keep_going(steps, worst()); ++steps) {
       for (GroupSolver<E>& group : groups) {

@@ -12,7 +12,6 @@ add_link_options(-fsanitize=address,undefined)
 cmake_path(SET root NORMALIZE ${PROJECT_SOURCE_DIR}/../..)
 set(RAYFACE_CUDA OFF CACHE BOOL "")
 set(RAYFACE_TESTS ON CACHE BOOL "")
-set(RAYFACE_UNITY ON CACHE BOOL "")
 add_subdirectory(${root} rayface)
 
 # These shorten the time to compile.

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <tbb/task_arena.h>
-
 #include <array>
 #include <bit>
 #include <span>
@@ -11,6 +9,7 @@
 #include "backend/cpu/tally.hpp"
 #include "backend/host_executor.hpp"
 #include "backend/pace.hpp"
+#include "backend/threads.hpp"
 
 namespace rayface {
 
@@ -73,14 +72,14 @@ class CpuBackend : public HostExecutor {
     const DeviceLimits limits{
         kMaxRun, {kMaxRun, kMaxRun, kMaxRun}, {kMaxGridExtent, kMaxGridExtent, 1}, 0};
     const auto run_launch = [&](const Launch<Rank>& launch) {
-      tbb::parallel_for(std::uint64_t{0}, launch.grid.blocks(), [&](std::uint64_t i) {
+      parallel_for(launch.grid.blocks(), [&](std::uint64_t i) {
         const Grid place{static_cast<std::uint32_t>(i / launch.grid.y),
                          static_cast<std::uint32_t>(i % launch.grid.y)};
         const Index<Rank> item = launch.window.item(place, run, {0, 0, 0});
         if (launch.window.contains(item)) run_from(item);
       });
     };
-    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    const auto threads = threads_at_hand();
     run_paced(Plan<Rank>(domain, run, limits, {"trace", kMaxRun, 0}), {64 * threads, 4 * threads},
               run_launch, progress);
   }
@@ -94,7 +93,7 @@ class CpuBackend : public HostExecutor {
   /// The longest run of single rays that leaves each thread several, out of so many rays.
   [[nodiscard]] static std::uint32_t fair_share(std::uint64_t rays) {
     constexpr std::uint64_t kLeastRun = 128;
-    const auto threads = static_cast<std::uint64_t>(tbb::this_task_arena::max_concurrency());
+    const auto threads = threads_at_hand();
     return static_cast<std::uint32_t>(
         std::clamp<std::uint64_t>(std::bit_floor(rays / (4 * threads)), kLeastRun, kMaxRun));
   }

@@ -1,3 +1,5 @@
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <utility>
 
@@ -33,8 +35,7 @@ class LitPairs {
       : rows_(light.sunlit_by_direction.size() / std::max<std::size_t>(light.sunlit.size(), 1)) {
     constexpr std::size_t kMostAtOnce = 16;
     const std::size_t count = rows_.size();
-    const std::size_t at_once =
-        std::clamp<std::size_t>(count / tbb::this_task_arena::max_concurrency(), 1, kMostAtOnce);
+    const std::size_t at_once = std::clamp<std::size_t>(count / threads_at_hand(), 1, kMostAtOnce);
     tbb::parallel_for(std::size_t{0}, count, at_once, [&](std::size_t first) {
       const std::size_t end = std::min(first + at_once, count);
       auto sunlit = columns_of(light.sunlit_by_direction, count, first, end);
@@ -51,7 +52,7 @@ class LitPairs {
   template <class T, class Value>
   [[nodiscard]] Values<T> column(Value value) const {
     Buffer<T> values = HostExecutor().allocate<T>(starts_.back());
-    tbb::parallel_for(std::size_t{0}, rows_.size(), [&](std::size_t direction) {
+    parallel_for(rows_.size(), [&](std::size_t direction) {
       T* next = values.data() + starts_[direction];
       for (const LitRow& lit : rows_[direction]) *next++ = value(direction, lit);
     });

@@ -1,12 +1,13 @@
 #include "io/write/deflate.hpp"
 
-#include <tbb/parallel_for.h>
 #define ZLIB_CONST
 #include <zlib.h>
 
 #include <memory>
 #include <new>
 #include <vector>
+
+#include "backend/threads.hpp"
 
 namespace rayface {
 namespace {
@@ -36,7 +37,7 @@ std::uint32_t checksum_of(std::string_view bytes, std::uint32_t before) {
   constexpr std::size_t kPieceBytes = std::size_t{1} << 20;
   const auto piece = [&](std::size_t i) { return bytes.substr(i * kPieceBytes, kPieceBytes); };
   std::vector<uLong> checksums((bytes.size() + kPieceBytes - 1) / kPieceBytes);
-  tbb::parallel_for(std::size_t{0}, checksums.size(), [&](std::size_t i) {
+  parallel_for(checksums.size(), [&](std::size_t i) {
     checksums[i] = crc32(0, reinterpret_cast<const Bytef*>(piece(i).data()), piece(i).size());
   });
   for (std::size_t i = 0; i < checksums.size(); ++i) {
@@ -47,8 +48,7 @@ std::uint32_t checksum_of(std::string_view bytes, std::uint32_t before) {
 
 Deflated deflate_pieces(std::size_t count, const std::function<std::string(std::size_t)>& piece) {
   std::vector<Deflated> pieces(count);
-  tbb::parallel_for(std::size_t{0}, count,
-                    [&](std::size_t i) { pieces[i] = deflate_piece(piece(i), i + 1 == count); });
+  parallel_for(count, [&](std::size_t i) { pieces[i] = deflate_piece(piece(i), i + 1 == count); });
   Deflated whole;
   for (const Deflated& next : pieces) {
     whole.stream += next.stream;

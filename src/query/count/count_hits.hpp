@@ -1,14 +1,13 @@
 // The `count` query, for either back end.
 #pragma once
 
-#include <tbb/task_group.h>
-
 #include <algorithm>
 #include <array>
 #include <vector>
 
 #include "backend/backend.hpp"
 #include "backend/host_executor.hpp"
+#include "backend/threads.hpp"
 #include "kernels/tally/count_tally.hpp"
 #include "query/cast/crossing_lists.hpp"
 #include "query/face_range.hpp"
@@ -109,7 +108,7 @@ Counts count_hits(B& backend, const PreparedScene& scene, const CountOptions& op
   const std::size_t counted = through ? 5 : 4;
   require_memory_to_count(backend, rows, counted);
   std::vector<std::uint32_t> halves;
-  tbb::task_group allocation;
+  TaskGroup allocation;
   allocation.run([&] { halves.resize(counted * rows); });
   for (auto* column : columns) allocation.run([=] { column->resize(rows); });
 

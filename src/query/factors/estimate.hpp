@@ -67,7 +67,7 @@ struct ScaleStep {
 template <Executor E>
 Buffer<double> scaled_areas(E& executor, std::span<const double> areas) {
   int exponent = 0;
-  std::frexp(std::ranges::max(areas), &exponent);
+  std::frexp(*std::max_element(areas.begin(), areas.end()), &exponent);
   Buffer<double> scaled = upload(executor, areas);
   executor.for_each("scale areas", areas.size(),
                     ScaleStep{scaled.data(), std::ldexp(1.0, -exponent)});

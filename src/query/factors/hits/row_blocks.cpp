@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "backend/host_executor.hpp"
+#include "backend/threads.hpp"
 #include "kernels/emit/samples.hpp"
 #include "query/face_range.hpp"
 
@@ -127,9 +128,8 @@ class Planner {
 
   void plan_apart() {
     std::vector<EmittersByPower> emitters(kReplicates);
-    tbb::parallel_for(0U, kReplicates, [&](std::uint32_t replicate) {
-      emitters[replicate] = emitters_of(replicate);
-    });
+    parallel_for(kReplicates,
+                 [&](std::uint32_t replicate) { emitters[replicate] = emitters_of(replicate); });
     for (std::uint32_t replicate = 0; replicate < kReplicates; ++replicate) {
       for (std::uint64_t rays = 1; const std::vector<PlacedEmitter>& alike : emitters[replicate]) {
         for (const PlacedEmitter& emitter : alike) append(emitter, rays, replicate);

@@ -1,5 +1,4 @@
 #include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <array>
@@ -8,6 +7,7 @@
 #include <vector>
 
 #include "backend/host_executor.hpp"
+#include "backend/threads.hpp"
 #include "query/factors/sparse/sorts.hpp"
 
 namespace rayface::factors {
@@ -47,11 +47,10 @@ Matrix sort_into_rows(HostExecutor& executor, Buffer<Entry> entries, Buffer<std:
   // A counting sort. Each slice of the input has its own cursor in every row, and the cursors take
   // no more memory than the input.
   const std::size_t width = rows + std::size_t{1};
-  const std::size_t slices =
-      std::clamp<std::size_t>(entries.size() / width, 1, tbb::this_task_arena::max_concurrency());
+  const std::size_t slices = std::clamp<std::size_t>(entries.size() / width, 1, threads_at_hand());
   std::vector<std::uint32_t> cursors(slices * width);
   const auto for_each_with_cursor = [&](auto visit) {
-    tbb::parallel_for(std::size_t{0}, slices, [&](std::size_t slice) {
+    parallel_for(slices, [&](std::size_t slice) {
       const std::size_t end = entries.size() * (slice + 1) / slices;
       for (std::size_t i = entries.size() * slice / slices; i < end; ++i) {
         visit(entries.data()[i], cursors[slice * width + row_of.data()[i]]);
