@@ -33,6 +33,43 @@ std::size_t likely_size(std::string_view packed) {
                                1032 * packed.size());
 }
 
+/// Calls `take(block, bytes of input used so far)` with each block that gzip data unpacks to.
+template <class Take>
+void inflate_blocks(const std::string& name, std::string_view packed, const Take& take) {
+  z_stream zlib{};
+  constexpr int kGzipWrapper = 16;
+  if (inflateInit2(&zlib, MAX_WBITS + kGzipWrapper) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&zlib, inflateEnd);
+  std::string block(std::size_t{1} << 17, '\0');
+  for (std::string_view unread = packed;;) {
+    zlib.next_in = reinterpret_cast<const Bytef*>(unread.data());
+    zlib.avail_in = std::min(unread.size(), block.size());
+    zlib.next_out = reinterpret_cast<Bytef*>(block.data());
+    zlib.avail_out = block.size();
+    const int status = inflate(&zlib, Z_NO_FLUSH);
+    if (status != Z_OK && status != Z_STREAM_END) {
+      fail(name, status == Z_BUF_ERROR ? "the gzip file is cut short" : "the gzip file is damaged");
+    }
+    unread = {reinterpret_cast<const char*>(zlib.next_in), unread.end()};
+    take(std::string_view(block.data(), block.size() - zlib.avail_out),
+         packed.size() - unread.size());
+    if (status != Z_STREAM_END) continue;
+    // As gzip does, it passes over bytes that start no further member.
+    if (!unread.starts_with(kGzipMagic)) return;
+    inflateReset(&zlib);
+  }
+}
+
+void require_size_within(const std::string& name, std::string_view packed, std::size_t limit) {
+  std::size_t size = 0;
+  inflate_blocks(name, packed, [&](std::string_view block, std::size_t /*used*/) {
+    size += block.size();
+    if (size <= limit) return;
+    fail(name, fmt::format("it unpacks to more than the limit of {:g} GiB; unpack it first",
+                           static_cast<double>(limit) / (1 << 30)));
+  });
+}
+
 }  // namespace
 
 Source::Source(const std::filesystem::path& path) : name_(path == "-" ? "<stdin>" : path.string()) {
@@ -98,39 +135,23 @@ std::optional<std::filesystem::path> find_file(const std::filesystem::path& path
 }
 
 std::string gunzip(const std::string& name, std::string_view packed, std::size_t limit) {
-  z_stream zlib{};
-  constexpr int kGzipWrapper = 16;
-  if (inflateInit2(&zlib, MAX_WBITS + kGzipWrapper) != Z_OK) throw std::bad_alloc();
-  const std::unique_ptr<z_stream, int (*)(z_stream*)> owner(&zlib, inflateEnd);
-
   std::string unpacked;
   if (likely_size(packed) <= host_memory_left())
     unpacked.reserve(std::min(likely_size(packed), limit));
-  std::array<char, 1 << 17> block{};
-  while (true) {
-    zlib.next_in = reinterpret_cast<const Bytef*>(packed.data());
-    zlib.avail_in = std::min(packed.size(), block.size());
-    zlib.next_out = reinterpret_cast<Bytef*>(block.data());
-    zlib.avail_out = block.size();
-    const int status = inflate(&zlib, Z_NO_FLUSH);
-    if (status != Z_OK && status != Z_STREAM_END) {
-      fail(name, status == Z_BUF_ERROR ? "the gzip file is cut short" : "the gzip file is damaged");
+  bool is_measured = false;
+  inflate_blocks(name, packed, [&](std::string_view block, std::size_t used) {
+    const std::size_t size = unpacked.size() + block.size();
+    // A file that is heading past the limit is measured before it fills the memory.
+    if (!is_measured &&
+        static_cast<double>(size) * packed.size() > static_cast<double>(limit) * used) {
+      require_size_within(name, packed, limit);
+      is_measured = true;
     }
-    packed = {reinterpret_cast<const char*>(zlib.next_in), packed.end()};
-    const std::size_t count = block.size() - zlib.avail_out;
-    if (unpacked.size() + count > limit) {
-      fail(name, fmt::format("it unpacks to more than the limit of {:g} GiB; unpack it first",
-                             static_cast<double>(limit) / (1 << 30)));
-    }
-    if (unpacked.size() + count > unpacked.capacity()) {
+    if (size > unpacked.capacity())
       require_host_memory(2 * unpacked.capacity(), "unpacking " + name, "unpack it first");
-    }
-    unpacked.append(block.data(), count);
-    if (status != Z_STREAM_END) continue;
-    // As gzip does, it passes over bytes that start no further member.
-    if (!packed.starts_with(kGzipMagic)) return unpacked;
-    inflateReset(&zlib);
-  }
+    unpacked += block;
+  });
+  return unpacked;
 }
 
 }  // namespace rayface::read
