@@ -20,3 +20,16 @@ function(rayface_unity_by_folder)
     endforeach()
   endforeach()
 endfunction()
+
+# The same for the CUDA files of all queries, which share most of their templates. CMake can do this
+# itself only from 3.31 on.
+function(rayface_unity_of_cuda_queries)
+  set(unit ${PROJECT_BINARY_DIR}/src/unity_queries.cu)
+  get_target_property(sources rayface SOURCES)
+  list(FILTER sources INCLUDE REGEX "/src/(query|solve)/[a-z_0-9/]*\\.cu$")
+  set_source_files_properties(${sources} TARGET_DIRECTORY rayface PROPERTIES HEADER_FILE_ONLY ON)
+  list(TRANSFORM sources REPLACE ".*/src/(.+)" "#include \"\\1\"\n")
+  string(JOIN "" includes ${sources})
+  file(CONFIGURE OUTPUT ${unit} CONTENT "${includes}")
+  target_sources(rayface PRIVATE ${unit})
+endfunction()
