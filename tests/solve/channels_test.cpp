@@ -1,5 +1,7 @@
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "scene/tracer.hpp"
 #include "solve/exchange.hpp"
 #include "support/backends.hpp"
