@@ -95,7 +95,9 @@ def test_pictures_show_faces_whatever_the_rows_are():
 def test_a_name_has_its_colour_in_the_legend():
     count("-o", "x.png", "-o", "x.ply", "--field", "material", "--size", 300)
     data = meshio.read("x.ply").point_data
-    colours = np.unique(np.stack([data["red"], data["green"], data["blue"]], 1) % 256, axis=0)
+    colours = np.unique(
+        np.stack([data["red"], data["green"], data["blue"]], 1).astype(np.uint8), axis=0
+    )
     assert len(colours) == 2
     for colour in colours:
         assert (pixels()[-50:] == colour).all(axis=2).sum() > 50

@@ -42,12 +42,17 @@ def on_ranks(ranks, *arguments, **options):
     return launch("-n", ranks, BINARY, *arguments, **options)
 
 
+def first_on_rank(rank, script):
+    """Goes before a job. Debian 13's mpiexec crashes on jobs that are joined with a colon."""
+    on_rank = f'[ "${{OMPI_COMM_WORLD_RANK:-$PMI_RANK}}" = {rank} ]'
+    return ["sh", "-c", f'if {on_rank}; then {script}; fi; exec "$@"', "sh"]
+
+
 @contextmanager
 def endless_ranks(*options):
     """Yields the launcher of two ranks that are tracing, and the process id of the second."""
     job = [BINARY, "count", "scene.obj", *ENDLESS, "-o", "out.csv", "--verbose"]
-    noted = ["sh", "-c", 'echo $$; exec "$@"', "sh"]
-    command = [*MPIRUN, *options, "-n", "1", *job, ":", "-n", "1", *noted, *job]
+    command = [*MPIRUN, *options, "-n", "2", *first_on_rank(1, "echo $$"), *job]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(command, stdin=subprocess.DEVNULL, **streams) as mpirun:
         try:
@@ -161,8 +166,8 @@ def test_rank_without_memory_ends_an_endless_job_with_one_message():
     Path("out.csv").write_text("earlier")
     write_scene(strip_of(500_000))
     job = [BINARY, "count", "scene.obj", *ENDLESS, "--rays", "1e9", "-o", "out.csv"]
-    small = ["prlimit", f"--data={100 << 20}"]
-    _, errors = launch("-n", 2, *job, ":", "-n", 1, *small, *job, status=1)
+    small = first_on_rank(2, f"ulimit -d {100 << 10}")
+    _, errors = launch("-n", 3, *small, *job, status=1)
     assert re.search("rank 2: .*memory", only_error(errors))
     assert Path("out.csv").read_text() == "earlier"
     assert files() == ["out.csv", "scene.obj"]
@@ -177,8 +182,8 @@ def test_rank_that_is_killed_ends_all():
 
 
 def test_ranks_with_jobs_of_their_own_are_refused_unless_mpi_is_off():
-    job = [BINARY, "count", "scene.obj", "-o"]
-    farm = ["-n", 1, *job, "a.csv", ":", "-n", 1, *job, "b.csv"]
+    other_job = first_on_rank(1, 'set -- "$1" count scene.obj -o b.csv')
+    farm = ["-n", 2, *other_job, BINARY, "count", "scene.obj", "-o", "a.csv"]
     assert "RAYFACE_MPI=0" in only_error(launch(*farm, status=2)[1])
     launch(*farm, env=os.environ | {"RAYFACE_MPI": "0"})
     assert files() == ["a.csv", "b.csv", "scene.obj"]
