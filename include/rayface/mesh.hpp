@@ -50,8 +50,10 @@ struct Mesh {
   /// The libraries that the file names but that were not found, as the file spells them.
   std::vector<std::string> missing_libraries;
   /// If the faces are patches, the number of the face that each was cut from, in ascending order.
-  /// Where faces are coplanar, the patches of the smaller parent lie on top.
   std::vector<std::uint32_t> parents;
+  /// How far rounding may have moved a vertex along each axis, which decides what is coplanar. If
+  /// unset, it is found from the digits of the coordinates, so set it if you transform them.
+  std::optional<Point> rounding;
 
   [[nodiscard]] std::size_t face_count() const { return face_starts.size() - 1; }
 

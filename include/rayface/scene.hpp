@@ -63,6 +63,10 @@ class Scene {
   [[nodiscard]] const SceneOptions& options() const { return options_; }
   /// The area of each face in the mesh's own unit. A face of area 0 neither shoots nor blocks.
   [[nodiscard]] std::span<const double> areas() const;
+  /// The area of each face that is not buried: under another layer, against another face or inside
+  /// a solid. With `two_sided` there are no solids, and 2f and 2f + 1 are the front and the back of
+  /// face f. The first call works it out.
+  [[nodiscard]] std::span<const double> open_areas(bool two_sided = false) const;
   /// The back end that was taken: `cuda` or `cpu`.
   [[nodiscard]] Backend backend() const;
   /// The card's name, or the CPU's thread count and vector instructions.

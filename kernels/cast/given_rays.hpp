@@ -73,6 +73,7 @@ struct GivenRays {
     const float limit = min(min(static_cast<float>(max_distance - head_start), end), FLT_MAX);
     return {{origin, direction, 0, ordinal(TriangleSide::none)},
             limit,
+            false,
             end,
             static_cast<float>(head_start),
             fronts_only};

@@ -26,6 +26,7 @@ concept Job = RaySource<decltype(J::rays)> &&
     requires(const J job, const SceneView scene, std::uint64_t i, const RayQuery query,
              typename J::State state, typename J::Scratch scratch, const Crossing<float> next) {
   { job.begin(i, query) } -> std::same_as<typename J::State>;
+  { J::kNearMisses } -> std::convertible_to<NearMisses>;
   // It bounds the search, and may fall.
   { state.limit } -> std::convertible_to<float>;
   // For each crossing, in any order and perhaps twice.
@@ -50,7 +51,7 @@ RF_INLINE void cast_ray(const SceneView& scene, const J& job, std::uint64_t i) {
   typename J::State state = job.begin(i, query);
   typename J::Scratch scratch;
   RootStackMemory<float> memory;
-  for_each_crossing<How, Group>(
+  for_each_crossing<How, Group, J::kNearMisses>(
       scene, query.ray, state.limit, from_root(scene.tree.root, memory),
       [&](const Crossing<float>& next) { offer(job, scene.faces, query, state, scratch, next); });
   job.end(scene, i, query, state, scratch);
@@ -62,6 +63,7 @@ struct ClosestHitJob {
   Source rays;
   Store store;
 
+  static constexpr NearMisses kNearMisses = NearMisses::noted;
   using State = ClosestHit<float>;
   using Scratch = TieCandidates;
 
@@ -73,7 +75,8 @@ struct ClosestHitJob {
 
   static RF_INLINE void meet(const Faces& /*faces*/, const RayQuery& query, State& search,
                              Scratch& candidates, const Crossing<float>& next) {
-    search.add(next, Source::kLeaveFaces && is_contact(next.distance, next.depth, query.ray.offset),
+    search.add(query.ray, next,
+               Source::kLeaveFaces && is_contact(next.distance, next.depth, query.ray.offset),
                &candidates);
   }
 
@@ -116,24 +119,27 @@ struct AnyHitJob {
   GivenRays rays;
   std::uint8_t* blocked;
 
+  static constexpr NearMisses kNearMisses = NearMisses::noted;
   struct State {
     float limit;
     bool met;
+    bool missed;
   };
   using Scratch = NoScratch;
 
   static RF_INLINE State begin(std::uint64_t /*i*/, const RayQuery& query) {
-    return {query.limit, false};
+    return {query.limit, false, false};
   }
 
   static RF_INLINE void meet(const Faces& /*faces*/, const RayQuery& /*query*/, State& state,
-                             Scratch& /*scratch*/, const Crossing<float>& /*crossing*/) {
-    state = {RayQuery::kNowhere, true};
+                             Scratch& /*scratch*/, const Crossing<float>& next) {
+    state =
+        next.found ? State{RayQuery::kNowhere, true, false} : State{state.limit, state.met, true};
   }
 
-  RF_INLINE void end(const SceneView& /*scene*/, std::uint64_t i, const RayQuery& /*query*/,
+  RF_INLINE void end(const SceneView& scene, std::uint64_t i, const RayQuery& /*query*/,
                      const State& state, const Scratch& /*scratch*/) const {
-    blocked[i] = state.met ? 1 : 0;
+    blocked[i] = state.met || (state.missed && is_blocked(scene, rays.aim(i))) ? 1 : 0;
   }
 };
 
@@ -170,6 +176,7 @@ struct AllHitsJob {
   Source rays;
   CrossingLists into;
 
+  static constexpr NearMisses kNearMisses = NearMisses::ignored;
   struct State {
     float limit;
     /// Null if the first pass has done the ray.
@@ -192,10 +199,7 @@ struct AllHitsJob {
     const Ray<float>& ray = query.ray;
     const bool contact = Source::kLeaveFaces && is_contact(next.distance, next.depth, ray.offset);
     for_each_layer(faces, next.side_of_ray(), [&](TriangleSide side) {
-      if (contact &&
-          !contact_blocks(faces, ray.source_of_ray(), side, next.distance / ray.offset - 1)) {
-        return;
-      }
+      if (contact && !passes_through(faces, query, side)) return;
       if (state.found < state.capacity) {
         state.crossings[state.found] = {next.distance, next.distance + next.depth, side};
       }

@@ -29,16 +29,16 @@ __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
   if (item[1] - lane_index() >= batch.rays) return;
 
   // Working out the item or the ray again is cheaper than holding it in registers through the walk.
-  const auto make_ray = [&](int /*lane*/ = 0) {
-    return batch.emit<float>(emitter, batch.first_ray + window.item()[1]);
+  const auto make_query = [&](int /*lane*/ = 0) {
+    return batch.query(batch.emit<float>(emitter, batch.first_ray + window.item()[1]));
   };
-  const Ray<float> ray = make_ray();
+  const Ray<float> ray = make_query().ray;
   StackMemory<float> memory;
   const auto start = [&](const BoxRay<float>& box_ray) {
     const Beam beam = Beam::around(ray, entry.origins, [](float x) { return warp_max(x); });
     return start_beam(beam, staged, entry.count, box_ray, memory);
   };
-  closest_hits<How, Warp>(batch.scene, ray, start, make_ray, [&](int /*lane*/, const Hit& hit) {
+  closest_hits<How, Warp>(batch.scene, ray, start, make_query, [&](int /*lane*/, const Hit& hit) {
     const Index<2> own = window.item();
     tally_warp(tally, batch, {emitter, own, window.contains(own), hit.side});
   });

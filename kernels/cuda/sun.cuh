@@ -31,10 +31,9 @@ __global__ void __launch_bounds__(kRaysPerBlock, 8)
   const Ray<float>& ray = to_sun.ray;
   StackMemory<float> memory;
   const auto start = from_root(batch.scene.tree.root, memory);
-  bool lit = find_shadow<How, Warp>(batch.scene, ray, traced && !ray.degenerate, start).lit != 0;
-  if (traced && ray.degenerate) lit = degenerate_ray_is_lit(batch, emitter, sun, item[1]);
+  const Shadow<float> shadow = find_shadow<How, Warp>(batch.scene, ray, traced, start);
 
-  if (lit) {
+  if (shadow.lit != 0 || (shadow.unclear != 0 && is_lit_after_all(batch, emitter, sun, item[1]))) {
     sums.add_lit(sun, to_sun.cosine);
     tally.record_lit(item[0], sun, to_sun.cosine);
   }

@@ -13,8 +13,8 @@ template <class Real>
 struct SurfacePoint {
   Triangle<Real> triangle;
   Vec3<Real> normal;
-  /// As TrianglePair has it.
-  Real thickness;
+  /// As Plane and TrianglePair have them.
+  Real epsilon, thickness;
   /// The ordinal of the TriangleSide.
   Word<Real> side;
   Barycentric<Real> place;
@@ -23,19 +23,13 @@ struct SurfacePoint {
 RF_INLINE SurfacePoint<float> surface_point(const Faces& faces, TriangleSide side,
                                             Barycentric<float> place) {
   const std::uint32_t index = index_of(side);
-  return {faces.triangle(index), faces.normal_of(side), faces.pairs[index / 2].thickness[index % 2],
-          ordinal(side), place};
-}
-
-/// Whether rounding, which moves an origin by less than a quarter epsilon, could take the ray past
-/// an edge.
-template <class Real>
-RF_INLINE Mask<Real> is_near_edge(const SurfacePoint<Real>& from, Real offset) {
-  const Triangle<Real>& t = from.triangle;
-  const Real least_weight =
-      min(min(from.place.b, from.place.c), 1.0F - from.place.b - from.place.c);
-  const Real edge_bound = largest(upper(abs(t.b - t.a), abs(t.c - t.a))) * 3.5F;
-  return least_weight * from.thickness <= edge_bound * t.epsilon() * (offset * 0.25F);
+  const UpperBounds thickness = faces.pairs[index / 2].thickness;
+  return {faces.triangle(index),
+          faces.normal_of(side),
+          faces.planes[index].epsilon,
+          index % 2 == 0 ? thickness.first() : thickness.second(),
+          ordinal(side),
+          place};
 }
 
 /// The ray from a point in a direction, whose `cosine` to the normal is at least kMinCosine. It
@@ -44,22 +38,38 @@ template <class Real>
 RF_INLINE Ray<Real> spawn_ray(const SurfacePoint<Real>& from, const Vec3<Real>& direction,
                               Real cosine) {
   const Triangle<Real>& triangle = from.triangle;
-  Ray<Real> ray{triangle.at(from.place), direction, triangle.epsilon() / cosine, from.side};
-  const Mask<Real> near_edge = is_near_edge(from, ray.offset);
+  Ray<Real> ray{triangle.at(from.place), direction, from.epsilon / cosine, from.side, from.place};
+
+  // Rounding takes the origin off its plane, which moves a flat ray the farthest across that. A
+  // weight times the thickness, over `scale`, is at most the distance to an edge.
+  const Real weight = min(min(from.place.b, from.place.c), 1.0F - from.place.b - from.place.c);
+  const Real clearance = weight * from.thickness;
+  const Real scale = triangle.edge_bound() * from.epsilon;
+  const Mask<Real> near_edge = clearance <= scale * ray.offset * (2 * kRoundingEpsilons);
   if (!any(near_edge)) return ray;
+
+  const auto pull_inward = [&](Mask<Real> wanted, Real share) {
+    const auto pulled = [&](Real w) {
+      return select(wanted, fma(Real(1 / 3.0F) - w, share, w), w);
+    };
+    ray.place = {pulled(ray.place.b), pulled(ray.place.c)};
+    ray.origin = triangle.at(ray.place);
+  };
+  // A strip along each edge may lie beyond a wall that the edge should only touch.
+  const Real strip = scale * from.epsilon * kRoundingEpsilons;
+  pull_inward(clearance < strip, min(3.0F * strip / from.thickness, Real(0x1p-5F)));
+  // Rounding can fold a surface of triangles this thin.
+  const Mask<Real> thin = from.thickness < scale * triangle.reach() * kRounding;
 
   // An origin past an edge may be outside a closed mesh. It is pulled toward the centre until the
   // face test itself sees the ray come out of its triangle.
-  Barycentric<Real> place = from.place;
-  for (float pull = 0x1p-12F;; pull *= 16) {
-    ray.degenerate =
-        near_edge && !emerges(FaceRay<Real>(ray), triangle, (ray.source | 1U) == ray.source);
-    if (!any(ray.degenerate) || pull > 1) return ray;
-    const auto pulled = [&](Real weight) {
-      return select(ray.degenerate, fma(Real(1 / 3.0F) - weight, Real(pull), weight), weight);
-    };
-    place = {pulled(place.b), pulled(place.c)};
-    ray.origin = triangle.at(place);
+  for (float share = 0x1p-12F;; share *= 16) {
+    const Mask<Real> outside =
+        near_edge && !thin &&
+        !emerges(FaceRay<Real>(ray), triangle, (ray.source | 1U) == ray.source);
+    ray.degenerate = outside || (near_edge && thin);
+    if (!any(outside) || share > 1) return ray;
+    pull_inward(outside, share);
   }
 }
 

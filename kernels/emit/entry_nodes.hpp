@@ -34,7 +34,7 @@ class EmitterBounds {
     emitters.for_each_source(emitter, [&](TriangleSide source) {
       const Facet facet(faces, source);
       box_ = merge(box_, bounds(facet.triangle));
-      epsilon = max(epsilon, facet.triangle.epsilon());
+      epsilon = max(epsilon, facet.epsilon);
       sag_ = max(sag_, -smallest(base.heights_of(facet)));
       tilt_ = max(tilt_, length(facet.normal - normal_));
       ++triangles_;
@@ -68,7 +68,7 @@ class EmitterBounds {
   /// False only if no ray can end on a pair.
   [[nodiscard]] RF_INLINE bool may_block(std::uint32_t pair) const {
     if (triangles_ > kMaxTrianglesCompared) return true;
-    const std::uint32_t end = 2 * pair + (faces_.pairs[pair].is_lone() ? 1 : 2);
+    const std::uint32_t end = 2 * pair + faces_.pairs[pair].size();
     bool blocks = false;
     emitters_.for_each_source(emitter_, [&](TriangleSide source) {
       for (std::uint32_t other = 2 * pair; other < end && !blocks; ++other) {
@@ -76,8 +76,8 @@ class EmitterBounds {
         // Any crossing of a triangle that stays this low is a contact.
         const Facet from(faces_, source);
         const float top = largest(faces_.triangle(other).heights(from.triangle.a, from.normal));
-        blocks = top > from.triangle.epsilon() ||
-                 classify_contact(faces_, source, other) != Contact::none;
+        blocks = top > from.epsilon ||
+                 classify_contact(faces_, source, other, emitters_.open) != Contact::none;
       }
     });
     return blocks;

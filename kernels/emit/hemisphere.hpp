@@ -1,13 +1,9 @@
 // Cosine-weighted directions, from arithmetic that gives the same bits on every back end.
 #pragma once
 
-#include "kernels/math/vec3.hpp"
+#include "kernels/trace/contact.hpp"
 
 namespace rayface {
-
-/// No ray leaves flatter than this, so none dives into a neighbour that rounding has tilted. One
-/// ray in a million is raised to it.
-inline constexpr float kMinCosine = 0x1p-10F;
 
 template <class Real>
 struct DiscPoint {

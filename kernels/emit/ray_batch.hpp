@@ -39,6 +39,10 @@ struct RayBatch {
     });
     return spawn_diffuse_ray(departure.from, departure.direction_u, departure.direction_v);
   }
+
+  [[nodiscard]] RF_INLINE RayQuery query(const Ray<float>& ray) const {
+    return {ray, FLT_MAX, emitters.open};
+  }
 };
 
 /// A batch's rays as a RaySource, one row after another, from the ray numbered `first` on.
@@ -57,7 +61,7 @@ struct EmittedRays {
   [[nodiscard]] RF_INLINE RayQuery aim(std::uint64_t i) const {
     const Emitter from = emitter(i);
     if (from == Emitter::none) return RayQuery::none();
-    return {batch.emit<float>(from, batch.first_ray + (first + i) % batch.rays)};
+    return batch.query(batch.emit<float>(from, batch.first_ray + (first + i) % batch.rays));
   }
 };
 

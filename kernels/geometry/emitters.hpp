@@ -22,6 +22,8 @@ struct Emitters {
 
   /// Whether the front and the back have entries of their own, or share them.
   bool by_side = false;
+  /// Whether they hold no buried point.
+  bool open = false;
 
   [[nodiscard]] RF_INLINE std::uint32_t entry(Emitter emitter) const {
     return row_of(emitter, by_side);

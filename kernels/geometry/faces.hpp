@@ -3,6 +3,8 @@
 
 #include <cstdint>
 
+#include "kernels/geometry/frame.hpp"
+#include "kernels/geometry/layer.hpp"
 #include "kernels/geometry/side.hpp"
 #include "kernels/geometry/triangle.hpp"
 
@@ -16,7 +18,9 @@ struct alignas(16) Row : Array<float, 4> {};
 struct alignas(64) TrianglePair {
   Array<Row, 3> rows;
   /// Each triangle's epsilon times twice its area, from which a crossing's depth follows.
-  Array<float, 2> thickness;
+  UpperBounds thickness;
+  /// An edge weight up to this may be of a ray that passes the edge within rounding.
+  float margin;
   Array<std::uint32_t, 2> face;
 
   [[nodiscard]] RF_INLINE Vec3f corner(std::uint32_t index) const {
@@ -28,6 +32,18 @@ struct alignas(64) TrianglePair {
   }
 
   [[nodiscard]] RF_INLINE bool is_lone() const { return corner(3) == corner(2); }
+  [[nodiscard]] RF_INLINE std::uint32_t size() const { return is_lone() ? 1 : 2; }
+};
+
+/// The mesh's vertices at the corners of a TrianglePair.
+struct alignas(16) PairVertices : Array<std::uint32_t, 4> {};
+
+struct alignas(16) Plane {
+  /// Of unit length. It comes from the double-precision corners, since rounding to float can turn a
+  /// sliver any way.
+  Vec3f normal;
+  /// The triangle's own, or more if its file was rounded more coarsely.
+  float epsilon;
 };
 
 /// The number of a triangle that is left out because its face has no area.
@@ -47,20 +63,20 @@ struct Faces {
   std::uint32_t pair_count;
   const TrianglePair* pairs;
 
-  /// For each face, its area or that of the face from which it was cut.
-  const float* whole_area;
+  /// For each triangle.
+  const Plane* planes;
+  /// For each face.
+  const Layer* layer;
 
-  /// For each triangle, the unit normal. It comes from the double-precision corners, since rounding
-  /// to float can turn a sliver any way.
-  const Vec3f* normal;
   /// For each triangle, those that coincide with it, if they are many. Null if the scene has none.
   const Coincident* coincident;
   /// Each set of coincident triangles, from the top down.
   const std::uint32_t* layers;
 
-  /// Rays leave a side only where rays can end on it, as view factors need. Those from the back of
-  /// a sheet that is modelled twice then end on its other back.
-  bool reciprocal = false;
+  // The mesh itself.
+  const PairVertices* pair_vertices;
+  const Vec3d* vertices;
+  Frame frame;
 
   [[nodiscard]] RF_INLINE Triangle<float> triangle(std::uint32_t index) const {
     return pairs[index / 2].triangle(index % 2);
@@ -70,6 +86,23 @@ struct Faces {
     return pairs[triangle / 2].face[triangle % 2];
   }
 
+  /// In the frame, with its corners in the same order.
+  [[nodiscard]] RF_INLINE Triangle<double> exact_triangle(std::uint32_t index) const {
+    const PairVertices& at = pair_vertices[index / 2];
+    const std::uint32_t half = index % 2;
+    const double scale = 1 / frame.unit;
+    const auto corner = [&](std::uint32_t i) { return (vertices[at[i]] - frame.centre) * scale; };
+    return {corner(2 * half), corner(1), corner(2 + half)};
+  }
+
+  [[nodiscard]] RF_INLINE Layer layer_of(std::uint32_t triangle) const {
+    return layer[face_of(triangle)];
+  }
+
+  [[nodiscard]] RF_INLINE Coincident coincident_with(std::uint32_t triangle) const {
+    return coincident != nullptr ? coincident[triangle] : Coincident{};
+  }
+
   /// The same side of the triangle's face.
   [[nodiscard]] RF_INLINE Side face_side(TriangleSide side) const {
     return side_of<Side>(face_of(index_of(side)), is_back(side));
@@ -77,12 +110,12 @@ struct Faces {
 
   /// The unit normal that points out of a side.
   [[nodiscard]] RF_INLINE Vec3f normal_of(TriangleSide side) const {
-    return normal[index_of(side)] * (is_back(side) ? -1.0F : 1.0F);
+    return planes[index_of(side)].normal * (is_back(side) ? -1.0F : 1.0F);
   }
 
   /// Whether face `a` lies on top of face `b` where the two are coplanar and face the same way.
   [[nodiscard]] RF_INLINE bool lies_on(std::uint32_t a, std::uint32_t b) const {
-    return whole_area[a] != whole_area[b] ? whole_area[a] < whole_area[b] : a < b;
+    return layer[a].rank() != layer[b].rank() ? layer[a].rank() < layer[b].rank() : a < b;
   }
 };
 

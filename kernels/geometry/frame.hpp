@@ -12,6 +12,13 @@ struct Frame {
   double unit;
   /// No coordinate of the mesh is larger than this in the frame.
   double reach;
+  /// How far the digits of the mesh's file may have moved a vertex along each axis, in the frame.
+  Vec3d rounding{};
+
+  /// The same for double precision, and the arithmetic that goes with it.
+  [[nodiscard]] RF_INLINE double noise() const {
+    return 0x1p-48 * (largest(abs(centre)) / unit + reach);
+  }
 
   [[nodiscard]] RF_INLINE Vec3d to_frame(const Vec3d& point) const {
     return (point - centre) * (1 / unit);

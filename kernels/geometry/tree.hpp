@@ -25,20 +25,19 @@ RF_INLINE std::uint32_t pair_of(Link leaf) { return ~static_cast<std::uint32_t>(
 struct alignas(8) Branch {
   Vec3f centre;
   float half_z;
-  /// Two bfloat16 values, rounded up: x in the high bits and y in the low.
-  std::uint32_t half_xy;
+  UpperBounds half_xy;
   Link link;
 
   static RF_INLINE Branch around(const Box& box, Link link) {
     const Vec3f centre = box.centre();
     const Vec3f half = upper(box.high - centre, centre - box.low);
-    const auto round_up = [](float x) { return (bit_cast<std::uint32_t>(x) >> 16) + 1; };
-    return {centre, half.z, round_up(half.x) << 16 | round_up(half.y), link};
+    return {centre, half.z, {half.x, half.y}, link};
   }
 
-  /// x is read with y's bits still below it, which saves an instruction and only widens the box.
-  [[nodiscard]] RF_INLINE Vec3f half() const {
-    return {bit_cast<float>(half_xy), bit_cast<float>(half_xy << 16), half_z};
+  [[nodiscard]] RF_INLINE Vec3f half() const { return {half_xy.first(), half_xy.second(), half_z}; }
+
+  [[nodiscard]] RF_INLINE bool overlaps(const Box& box) const {
+    return largest(upper(box.low - centre, centre - box.high) - half()) <= 0;
   }
 };
 

@@ -4,9 +4,17 @@
 
 namespace rayface {
 
-/// The thickness of a surface, in the frame where the bulk of the scene spans -1 to 1: faces closer
-/// than this are coplanar. It is 64 float roundings, and covers a file written with six digits.
-inline constexpr float kEpsilon = 0x1p-18F;
+/// A bound on what single precision does to the distance between a ray and a triangle, where
+/// coordinates are up to 1. With u = 2^-24, a corner is rounded by u/2 along each axis, an origin
+/// by 3u/2, and shearing adds 2u across the ray: less than 8u in all.
+inline constexpr float kRounding = 8 * 0x1p-24F;
+
+/// The share of an epsilon that rounding may take.
+inline constexpr float kRoundingEpsilons = 0.125F;
+
+/// How near to each other crossings must be, in the frame, for more than their distances to be
+/// looked at. It costs time, and decides nothing.
+inline constexpr float kEpsilon = kRounding / kRoundingEpsilons;
 
 /// The epsilon at a place whose largest coordinate is `reach`. It grows as rounding errors do.
 template <class Real>
@@ -52,6 +60,39 @@ struct Triangle {
   /// How far each corner lies from the plane through `point`, along `normal`.
   [[nodiscard]] RF_INLINE Vec3<T> heights(const Vec3<T>& point, const Vec3<T>& normal) const {
     return {dot(a - point, normal), dot(b - point, normal), dot(c - point, normal)};
+  }
+
+  [[nodiscard]] RF_INLINE T longest_edge() const {
+    return sqrt(max(max(dot(b - a, b - a), dot(c - a, c - a)), dot(c - b, c - b)));
+  }
+
+  /// At least the longest edge, and quicker to find.
+  [[nodiscard]] RF_INLINE T edge_bound() const {
+    return largest(upper(upper(abs(b - a), abs(c - a)), abs(c - b))) * 1.75F;
+  }
+
+  /// Points from the edge from a to b toward c, in the plane with this normal.
+  [[nodiscard]] RF_INLINE Vec3<T> inward(const Vec3<T>& normal) const {
+    const Vec3<T> across = cross(normal, b - a);
+    return dot(across, c - a) < 0 ? -across : across;
+  }
+
+  /// Whether a point, seen along the unit normal, is outside no edge by more than `margin`.
+  [[nodiscard]] RF_INLINE bool holds(const Vec3<T>& point, const Vec3<T>& normal, T margin) const {
+    Triangle turn = *this;
+    for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
+      const Vec3<T> across = turn.inward(normal);
+      const T depth = dot(point - turn.a, across);
+      if (depth < 0 && depth * depth > margin * margin * dot(across, across)) return false;
+    }
+    return true;
+  }
+
+  /// As `holds`, and near the triangle's box too: the margins of a sharp corner meet far from it.
+  [[nodiscard]] RF_INLINE bool is_within(const Vec3<T>& point, const Vec3<T>& normal,
+                                         T margin) const {
+    const Vec3<T> outside = upper(lower(lower(a, b), c) - point, point - upper(upper(a, b), c));
+    return largest(outside) <= margin && holds(point, normal, margin);
   }
 
   /// The same triangle, starting at its second corner.

@@ -4,6 +4,25 @@
 
 namespace rayface {
 
+/// Two numbers from 0 up in four bytes: as bfloat16, rounded up.
+class UpperBounds {
+ public:
+  UpperBounds() = default;
+  RF_INLINE UpperBounds(float first, float second)
+      : bits_(round_up(first) << 16 | round_up(second)) {}
+
+  /// The second's bits stay below it, which saves an instruction and only raises it.
+  [[nodiscard]] RF_INLINE float first() const { return bit_cast<float>(bits_); }
+  [[nodiscard]] RF_INLINE float second() const { return bit_cast<float>(bits_ << 16); }
+
+ private:
+  static RF_INLINE std::uint32_t round_up(float x) {
+    return (bit_cast<std::uint32_t>(x) >> 16) + 1;
+  }
+
+  std::uint32_t bits_;
+};
+
 /// An axis-aligned box.
 struct Box {
   Vec3f low, high;

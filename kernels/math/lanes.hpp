@@ -26,6 +26,9 @@ struct LaneTypes<float> {
   static constexpr int kCount = 1;
 };
 
+template <>
+struct LaneTypes<double> : LaneTypes<float> {};
+
 /// 32 bits for each ray.
 template <class Real>
 using Word = typename LaneTypes<Real>::Word;
@@ -92,6 +95,12 @@ RF_INLINE T lane(T value, int /*index*/) {
 
 /// Bit i is set if the mask holds for ray i.
 RF_INLINE std::uint64_t lane_bits(bool mask) { return mask ? 1 : 0; }
+
+/// Whether a mask holds for one ray.
+template <class AnyMask>
+RF_INLINE bool lane_of(AnyMask mask, int index) {
+  return (lane_bits(mask) >> index & 1U) != 0;
+}
 
 /// Calls `visit(lane index)` for each ray of `mask`.
 template <class PacketMask, class Visit>

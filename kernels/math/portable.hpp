@@ -20,6 +20,13 @@
 /// Marks a shared function that seldom runs, to keep its registers out of the hot loop.
 #define RF_COLD [[maybe_unused]] static RF_SHARED __attribute__((noinline, flatten))
 
+/// The same for one that the host compiles in a single file.
+#ifdef __CUDA_ARCH__
+#define RF_OUT_OF_LINE RF_COLD
+#else
+#define RF_OUT_OF_LINE RF_SHARED
+#endif
+
 namespace rayface {
 
 template <class To, class From>
@@ -57,6 +64,29 @@ struct Array {
   RF_INLINE const T& operator[](std::int64_t index) const { return items[index]; }
 };
 
+/// `std::span` for code that the GPU runs too.
+template <class T>
+struct Span {
+  T* data;
+  std::uint32_t size;
+
+  RF_INLINE T& operator[](std::uint32_t index) const { return data[index]; }
+};
+
+/// Adds an item to a list that is sorted by `before`, unless its equal is there, and returns the
+/// new size. A list that is at its `capacity` loses its last item.
+template <class T, class Before>
+RF_INLINE std::uint32_t insert_sorted(Span<T> list, std::uint32_t capacity, const T& item,
+                                      Before before) {
+  std::uint32_t place = list.size;
+  while (place > 0 && before(item, list[place - 1])) --place;
+  if (place == capacity || (place > 0 && !before(list[place - 1], item))) return list.size;
+  const std::uint32_t size = list.size < capacity ? list.size + 1 : capacity;
+  for (std::uint32_t i = size - 1; i > place; --i) list[i] = list[i - 1];
+  list[place] = item;
+  return size;
+}
+
 #ifdef __CUDACC__
 template <class T>
 using AtomicRef = cuda::atomic_ref<T, cuda::thread_scope_device>;
@@ -84,6 +114,14 @@ RF_INLINE void atomic_max(T& target, T value) {
   while (seen < value && !atomic.compare_exchange_weak(seen, value, kRelaxed)) {
   }
 #endif
+}
+
+template <class T>
+RF_INLINE void atomic_min(T& target, T value) {
+  const AtomicRef<T> atomic(target);
+  T seen = atomic.load(kRelaxed);
+  while (value < seen && !atomic.compare_exchange_weak(seen, value, kRelaxed)) {
+  }
 }
 
 }  // namespace rayface

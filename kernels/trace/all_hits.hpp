@@ -2,7 +2,7 @@
 // a triangle twice, and the face test lets a ray on an edge into both triangles there.
 #pragma once
 
-#include "kernels/trace/tie.hpp"
+#include "kernels/trace/layers.hpp"
 
 namespace rayface {
 

@@ -1,8 +1,9 @@
 // Where a ray ends. Most rays have one clear crossing. The search keeps only that, and sets aside
-// the candidates for a tie: close seconds, and contacts at the ray's origin.
+// the candidates for a tie: close seconds, and contacts at the ray's origin. It also
+// notes how soon the ray nearly missed a triangle.
 #pragma once
 
-#include "kernels/trace/tie.hpp"
+#include "kernels/trace/settle.hpp"
 
 namespace rayface {
 
@@ -17,26 +18,12 @@ struct Hit {
 
   static RF_INLINE Hit at(const Faces& faces, const Ray<float>& ray, const RayEnd& end) {
     if (end.side == TriangleSide::none) return {};
-    const Vec3f w = edge_weights(FaceRay<float>(ray), faces.triangle(index_of(end.side)));
+    const Vec3f w = edge_weights(FaceRay<float>(ray).project(faces.triangle(index_of(end.side))));
     const float scale = 1 / (w.x + w.y + w.z);
     return {
         faces.face_side(end.side), end.side, end.distance - ray.offset, {w.y * scale, w.z * scale}};
   }
 };
-
-/// A ray with more candidates than this is traced again.
-inline constexpr std::uint32_t kMaxCandidates = 8;
-
-/// One ray's candidates, with space for its nearest crossing too. They are apart from the search's
-/// state, so that the GPU can hold that in registers.
-using TieCandidates = Array<StoredCrossing, kMaxCandidates + 1>;
-
-RF_COLD RayEnd settle_candidates(const Faces& faces, TriangleSide source, float offset, float limit,
-                                 TieCandidates& candidates, std::uint32_t count) {
-  return settle_tie(faces, {{}, {}, offset, ordinal(source)}, limit, [&](auto visit) {
-    for (std::uint32_t i = 0; i < count; ++i) visit(candidates[i]);
-  });
-}
 
 /// The search for the closest hits of a ray or a packet. Any walk may feed it.
 template <class Real>
@@ -47,13 +34,18 @@ struct ClosestHit {
   Real distance = kInfinity;
   Word<Real> side = ordinal(TriangleSide::none);
   Word<Real> candidate_count = 0U;
+  Real near_miss = kInfinity;
 
   RF_INLINE void begin(const Ray<Real>& ray) {
     candidate_count = select(ray.degenerate, Word<Real>(kMaxCandidates + 1), Word<Real>(0U));
   }
 
   /// Takes note of one more crossing, which may be a `contact`. Each ray has its `candidates`.
-  RF_INLINE void add(const Crossing<Real>& next, Mask<Real> contact, TieCandidates* candidates) {
+  RF_INLINE void add(const Ray<Real>& ray, const Crossing<Real>& next, Mask<Real> contact,
+                     TieCandidates* candidates) {
+    if (any(next.missed)) [[unlikely]] {
+      near_miss = min(near_miss_distance(next, ray), near_miss);
+    }
     const Mask<Real> fresh = next.found && next.side != side;
     const Mask<Real> wins = fresh && !contact && next.distance < distance;
     const Real stop = next.distance + next.depth;
@@ -81,32 +73,30 @@ struct ClosestHit {
   RF_INLINE Hit finish(const SceneView& scene, int i, const Ray<float>& ray,
                        TieCandidates& candidates, Remake remake) const {
     RayEnd end{lane(distance, i), TriangleSide{lane(side, i)}};
-    const std::uint32_t count = lane(candidate_count, i);
-    if (count > kMaxCandidates) [[unlikely]] {
-      end = trace_with_care(scene, remake());
-    } else if (count > 0) {
-      candidates[count] = {end.distance, kNoContact, end.side};
-      end = settle_candidates(scene.faces, ray.source_of_ray(), ray.offset, lane(limit, i),
-                              candidates, count + 1);
+    const Findings findings{lane(limit, i), end, lane(candidate_count, i), lane(near_miss, i)};
+    if (findings.candidate_count > 0 || findings.near_miss < crack_threshold(end, findings.limit))
+        [[unlikely]] {
+      end = settle(scene, remake(), findings, candidates);
     }
     return Hit::at(scene.faces, ray, end);
   }
 };
 
 /// Traces rays that leave a face, from the Stack that `start(BoxRay)` returns, and calls
-/// `take(lane, Hit)` for each. `remake(lane)` gives the same ray again.
+/// `take(lane, Hit)` for each. `remake(lane)` gives the same ray as a RayQuery.
 template <Method How, class Group, class Real, class Start, class Remake, class Take>
 RF_INLINE void closest_hits(const SceneView& scene, const Ray<Real>& rays, Start start,
                             Remake remake, Take take) {
   Array<TieCandidates, kLanes<Real>> candidates;
   ClosestHit<Real> search;
   search.begin(rays);
-  for_each_crossing<How, Group>(scene, rays, search.limit, start, [&](const Crossing<Real>& next) {
-    search.add(next, is_contact(next.distance, next.depth, rays.offset), candidates.items);
-  });
+  for_each_crossing<How, Group, NearMisses::noted>(
+      scene, rays, search.limit, start, [&](const Crossing<Real>& next) {
+        search.add(rays, next, is_contact(next.distance, next.depth, rays.offset),
+                   candidates.items);
+      });
   for (int i = 0; i < kLanes<Real>; ++i) {
-    take(i, search.finish(scene, i, rays.of_ray(i), candidates[i],
-                          [&] { return RayQuery{remake(i)}; }));
+    take(i, search.finish(scene, i, rays.of_ray(i), candidates[i], [&] { return remake(i); }));
   }
 }
 

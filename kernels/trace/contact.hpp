@@ -1,102 +1,116 @@
-// What a ray makes of a triangle within an epsilon of its origin. Distances are all rounding there,
-// so the answer comes from how the two triangles lie.
+// How a triangle near a ray's origin bears on that ray, as far as single precision can tell.
+// Distances are all rounding there, so the answer comes from how the two triangles lie.
 #pragma once
 
-#include "kernels/geometry/faces.hpp"
+#include "kernels/geometry/exact_triangle.hpp"
 
 namespace rayface {
 
-/// A triangle with the normal of one of its sides.
-struct Facet {
-  Triangle<float> triangle;
-  Vec3f normal;
+/// No ray leaves flatter than this, so none dives into a neighbour that rounding has tilted. One
+/// ray in a million is raised to it.
+inline constexpr float kMinCosine = 0x1p-10F;
 
-  RF_INLINE Facet(const Faces& faces, TriangleSide side)
-      : triangle(faces.triangle(index_of(side))), normal(faces.normal_of(side)) {}
+/// A contact lies at most so many epsilons from the plane that the ray leaves: see `is_contact`.
+inline constexpr float kContactEpsilons = 6;
 
-  [[nodiscard]] RF_INLINE Vec3f heights_of(const Facet& other) const {
-    return other.triangle.heights(triangle.a, normal);
-  }
-
-  [[nodiscard]] RF_INLINE bool holds_in_plane(const Facet& other, float epsilons = 1) const {
-    return largest(abs(heights_of(other))) <= epsilons * triangle.epsilon();
-  }
-
-  /// Whether `other` lies outside one of the edges, to within an epsilon.
-  [[nodiscard]] RF_INLINE bool shuts_out(const Facet& other) const {
-    const float epsilon = min(triangle.epsilon(), other.triangle.epsilon());
-    Triangle<float> turn = triangle;
-    for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
-      const Vec3f across = cross(normal, turn.b - turn.a);
-      const Vec3f inward = dot(across, turn.c - turn.a) < 0 ? -across : across;
-      if (largest(other.triangle.heights(turn.a, inward)) <= epsilon * length(inward)) return true;
-    }
-    return false;
-  }
-};
-
-/// The height, in epsilons, that rounding alone can give a corner that lies in a plane.
-inline constexpr float kRoundingEpsilons = 0.125F;
-
-/// Opposed triangles that keep within so many epsilons of each other's planes are one wall, drawn
-/// twice. Any farther apart, they may be a sharp corner, which must hold its rays.
-inline constexpr float kSkewEpsilons = 32;
-
-enum class Contact {
-  none,    ///< The other triangle is flat beside the source, behind it, or back to back with it.
-  covers,  ///< It is a coplanar layer that the source's rays have yet to pass.
-  rises,   ///< It stands up in front of the source.
-  skew,    ///< It is back to back with the source in places. Only if `Faces::reciprocal`.
-};
-
-/// How another triangle bears on the rays that leave `source`.
-RF_INLINE Contact classify_contact(const Faces& faces, TriangleSide source,
-                                   std::uint32_t triangle) {
-  const Facet from(faces, source);
-  const Facet other(faces, side_of<TriangleSide>(triangle, is_back(source)));
-  const bool reciprocal = faces.reciprocal;
-  const float alignment = dot(from.normal, other.normal);
-  if (abs(alignment) > 0.99F && (from.holds_in_plane(other) || other.holds_in_plane(from))) {
-    if (alignment < 0 && !(reciprocal && is_back(source))) return Contact::none;
-    if (!from.shuts_out(other) && !other.shuts_out(from)) {
-      const std::uint32_t own = faces.face_of(index_of(source));
-      const std::uint32_t layer = faces.face_of(triangle);
-      const bool ahead = is_back(source) ? faces.lies_on(own, layer) : faces.lies_on(layer, own);
-      return ahead || (reciprocal && alignment < 0) ? Contact::covers : Contact::none;
-    }
-  } else if (reciprocal && alignment < -0.99F && from.holds_in_plane(other, kSkewEpsilons) &&
-             other.holds_in_plane(from, kSkewEpsilons)) {
-    return Contact::skew;
-  }
-  const bool rises = largest(from.heights_of(other)) > kRoundingEpsilons * from.triangle.epsilon();
-  return rises ? Contact::rises : Contact::none;
-}
-
-/// Whether a crossing is so near the ray's origin that `contact_blocks` must decide on it.
+/// Whether a crossing is so near the ray's origin that its distance does not decide on it.
 template <class Real>
 RF_INLINE Mask<Real> is_contact(Real distance, Real depth, Real offset) {
   return distance <= fma(offset, Real(3), depth + depth);
 }
 
-/// Whether a ray from `source` ends on the side `met`, which it crosses `epsilons` above its
-/// origin.
-RF_INLINE bool contact_blocks(const Faces& faces, TriangleSide source, TriangleSide met,
-                              float epsilons) {
-  const Contact contact = classify_contact(faces, source, index_of(met));
-  // Within an epsilon, a ray that comes the other way would end on the front of the two.
-  if (contact == Contact::skew) return is_back(source) || epsilons > 1;
-  if (contact != Contact::rises) return contact == Contact::covers;
+/// A triangle with the normal of one of its sides.
+struct Facet {
+  Triangle<float> triangle;
+  Vec3f normal;
+  float epsilon;
 
-  // A source that lies on one side of a wall can reach that side alone. One too thin to tell is
-  // taken to face as the wall does.
+  RF_INLINE Facet(const Faces& faces, TriangleSide side)
+      : triangle(faces.triangle(index_of(side))),
+        normal(faces.normal_of(side)),
+        epsilon(faces.planes[index_of(side)].epsilon) {}
+
+  [[nodiscard]] RF_INLINE Vec3f heights_of(const Facet& other) const {
+    return other.triangle.heights(triangle.a, normal);
+  }
+
+  /// Whether all of `other` is so near this plane that it could be a contact.
+  [[nodiscard]] RF_INLINE bool is_near(const Facet& other) const {
+    return largest(abs(heights_of(other))) <= kContactEpsilons * epsilon;
+  }
+
+  /// Whether `other` lies outside one of the edges, but for a strip of this width.
+  [[nodiscard]] RF_INLINE bool shuts_out(const Facet& other, float strip) const {
+    Triangle<float> turn = triangle;
+    for (int edge = 0; edge < 3; ++edge, turn = turn.turned()) {
+      const Vec3f inward = turn.inward(normal);
+      const float depth = largest(other.triangle.heights(turn.a, inward));
+      if (depth <= 0 || depth * depth <= strip * strip * dot(inward, inward)) return true;
+    }
+    return false;
+  }
+
+  /// For triangles in one plane. What rounding makes of a shared edge is no overlap.
+  [[nodiscard]] RF_INLINE bool overlaps(const Facet& other) const {
+    const float strip = 2 * kRoundingEpsilons * max(epsilon, other.epsilon);
+    return !shuts_out(other, strip) && !other.shuts_out(*this, strip);
+  }
+
+  /// Whether it is so wide that `overlaps` cannot overlook it.
+  [[nodiscard]] RF_INLINE bool is_wide() const {
+    return abs(dot(triangle.area_vector(), normal)) > triangle.edge_bound() * epsilon;
+  }
+};
+
+/// Whether two triangles are known to be coplanar, or else not to overlap. The scene was searched
+/// for parallel faces this near each other when it was prepared, and those with a gap were marked.
+RF_INLINE bool are_flush(const Faces& faces, std::uint32_t a, const Facet& first, std::uint32_t b,
+                         const Facet& second) {
+  const Vec3f twist = cross(first.normal, second.normal);
+  return dot(twist, twist) < kMinCosine * kMinCosine / 4 &&
+         !faces.layer_of(a).has(Layer::Flag::gap) && !faces.layer_of(b).has(Layer::Flag::gap) &&
+         (first.is_near(second) || second.is_near(first)) && first.is_wide() && second.is_wide();
+}
+
+/// Whether a coplanar triangle has a say in whether a point of `source` is buried.
+RF_INLINE bool may_bury(const Faces& faces, TriangleSide source, std::uint32_t other,
+                        bool opposed) {
+  if (is_back(source)) return true;
+  const Layer own = faces.layer_of(index_of(source));
+  const Layer layer = faces.layer_of(other);
+  if (opposed) {
+    return layer.has(Layer::Flag::solid) || own.has(Layer::Flag::solid) ||
+           own.has(Layer::Flag::overlapped);
+  }
+  return layer.has(Layer::Flag::room) ||
+         faces.lies_on(faces.face_of(other), faces.face_of(index_of(source)));
+}
+
+enum class Contact {
+  none,     ///< The other triangle does not stop the ray.
+  layer,    ///< It is coplanar with the source, and may bury the origin.
+  blocks,   ///< It stands in the ray's way.
+  unclear,  ///< It takes double precision to tell.
+};
+
+/// How another triangle bears on the rays that leave `source`. Those `from_open` points pay layers
+/// no heed. If a ray `surely_crosses` the triangle, a narrow overlap counts too.
+RF_INLINE Contact classify_contact(const Faces& faces, TriangleSide source, std::uint32_t triangle,
+                                   bool from_open, bool surely_crosses = false) {
   const Facet from(faces, source);
-  const Facet wall(faces, met);
-  const Vec3f heights = wall.heights_of(from);
-  const float epsilon = max(from.triangle.epsilon(), wall.triangle.epsilon());
-  const bool before = largest(heights) > epsilon;
-  const bool behind = smallest(heights) < -epsilon;
-  if (before && behind) return epsilons > -kRoundingEpsilons;
-  return before || (!behind && is_back(met) == is_back(source));
+  const Facet other(faces, side_of<TriangleSide>(triangle, is_back(source)));
+  const float alignment = dot(from.normal, other.normal);
+  if (are_flush(faces, index_of(source), from, triangle, other)) {
+    if (from_open || !may_bury(faces, source, triangle, alignment < 0)) return Contact::none;
+    return alignment < 0 || surely_crosses || from.overlaps(other) ? Contact::layer : Contact::none;
+  }
+  // Most neighbours fall away behind the source.
+  const Vec3f heights = from.heights_of(other);
+  const float epsilon = from.triangle.epsilon();
+  const bool falls_away =
+      largest(heights) <= kRoundingEpsilons * epsilon && smallest(heights) < -epsilon;
+  return falls_away && !(abs(alignment) > kParallel && from.overlaps(other)) ? Contact::none
+                                                                             : Contact::unclear;
 }
 
 }  // namespace rayface

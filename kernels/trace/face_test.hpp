@@ -61,10 +61,9 @@ RF_INLINE Mask<Real> encloses(const Vec3<Real>& weights) {
   return (smallest(weights) < 0.0F) != (largest(weights) > 0.0F);
 }
 
-/// The edge weight opposite each corner of a triangle.
+/// The edge weight opposite each corner of a triangle that `project` has given.
 template <class Real>
-RF_INLINE Vec3<Real> edge_weights(const FaceRay<Real>& ray, const Triangle<Real>& triangle) {
-  const Triangle<Real> t = ray.project(triangle);
+RF_INLINE Vec3<Real> edge_weights(const Triangle<Real>& t) {
   return {edge_weight(t.b, t.c), edge_weight(t.c, t.a), edge_weight(t.a, t.b)};
 }
 
@@ -72,7 +71,7 @@ RF_INLINE Vec3<Real> edge_weights(const FaceRay<Real>& ray, const Triangle<Real>
 template <class Real>
 RF_INLINE Mask<Real> emerges(const FaceRay<Real>& ray, const Triangle<Real>& triangle,
                              Mask<Real> back) {
-  const Vec3<Real> w = edge_weights(ray, triangle);
+  const Vec3<Real> w = edge_weights(ray.project(triangle));
   return encloses(w) && ((w.x + w.y + w.z) * ray.inverse_z > 0.0F) != back;
 }
 
@@ -102,12 +101,14 @@ template <class Real>
 struct Crossing {
   /// The rays that have a crossing.
   Mask<Real> found;
+  /// Those that pass just outside the triangle. For them the rest is of its plane.
+  Mask<Real> missed;
   /// The ordinal of the TriangleSide that the ray meets.
   Word<Real> side;
   /// From the ray's origin; negative behind it.
-  Real distance;
+  Real distance{};
   /// How much farther the ray goes to get an epsilon beyond the triangle's plane.
-  Real depth;
+  Real depth{};
 
   [[nodiscard]] RF_INLINE TriangleSide side_of_ray(int i = 0) const {
     return TriangleSide{lane(side, i)};
@@ -122,8 +123,11 @@ struct StoredCrossing {
   TriangleSide side;
 };
 
+/// Rounding opens cracks at T-junctions. A ray through one has a near miss and no crossing there.
+enum class NearMisses { ignored, noted };
+
 /// Calls `visit(Crossing)` for each triangle of a pair that the ray's line passes through.
-template <class Real, class Visit>
+template <NearMisses Near, class Real, class Visit>
 RF_INLINE void test_pair(const FaceRay<Real>& ray, const Faces& faces, std::uint32_t index,
                          Visit visit) {
   using W = Word<Real>;
@@ -134,20 +138,27 @@ RF_INLINE void test_pair(const FaceRay<Real>& ray, const Faces& faces, std::uint
   const Real shared = edge_weight(p[1], p[2]);
   const Vec3<Real> first{shared, edge_weight(p[2], p[0]), edge_weight(p[0], p[1])};
   const Vec3<Real> second{-shared, edge_weight(p[3], p[2]), edge_weight(p[1], p[3])};
-  Mask<Real> in_first = encloses(first);
-  Mask<Real> in_second = encloses(second);
+  const auto is_close = [&](const Vec3<Real>& w) {
+    if constexpr (Near == NearMisses::ignored) return encloses(w);
+    return min(-smallest(w), largest(w)) <= Real(pair.margin);
+  };
+  Mask<Real> at_first = is_close(first);
+  Mask<Real> at_second = is_close(second);
 
-  // Rays in either triangle go through one turn together. Only a ray in both needs another.
-  while (any(in_first || in_second)) {
-    const auto pick = [&](auto a, auto b) { return select(in_first, a, b); };
+  // Rays at either triangle go through one turn together. Only a ray at both needs another.
+  while (any(at_first || at_second)) {
+    const auto pick = [&](auto a, auto b) { return select(at_first, a, b); };
     const Vec3<Real> w{pick(first.x, second.x), pick(first.y, second.y), pick(first.z, second.z)};
     const Real scale = ray.inverse_z / (w.x + w.y + w.z);
     const Real distance = fma(w.x, pick(p[0].z, p[3].z), fma(w.y, p[1].z, w.z * p[2].z)) * scale;
     const W side = pick(W(4 * index), W(4 * index + 2)) + select(scale > 0.0F, W(1), W(0));
-    const Real depth = pick(Real(pair.thickness[0]), Real(pair.thickness[1])) * abs(scale);
-    visit(Crossing<Real>{in_first || in_second, side, distance, depth});
-    in_second = in_first && in_second;
-    in_first = Mask<Real>(false);
+    const Real depth =
+        pick(Real(pair.thickness.first()), Real(pair.thickness.second())) * abs(scale);
+    const Mask<Real> close = at_first || at_second;
+    const Mask<Real> inside = Near == NearMisses::ignored ? close : close && encloses(w);
+    visit(Crossing<Real>{inside, close != inside, side, distance, depth});
+    at_second = at_first && at_second;
+    at_first = Mask<Real>(false);
   }
 }
 

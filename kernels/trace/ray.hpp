@@ -17,6 +17,8 @@ struct Ray {
   Real offset;
   /// The ordinal of the TriangleSide that the ray leaves, which is none for the caller's own.
   Word<Real> source;
+  /// Of the origin, in the source.
+  Barycentric<Real> place{};
   /// The source is too thin for float to put the origin inside it.
   Mask<Real> degenerate{false};
 
@@ -27,8 +29,12 @@ struct Ray {
   }
 
   [[nodiscard]] RF_INLINE Ray<float> of_ray(int i) const {
-    return {lane(origin, i), lane(direction, i), lane(offset, i), lane(source, i),
-            (lane_bits(degenerate) >> i & 1U) != 0};
+    return {lane(origin, i),
+            lane(direction, i),
+            lane(offset, i),
+            lane(source, i),
+            {lane(place.b, i), lane(place.c, i)},
+            lane_of(degenerate, i)};
   }
 };
 
@@ -39,6 +45,9 @@ struct RayQuery {
 
   Ray<float> ray;
   float limit = FLT_MAX;
+
+  /// Whether its origin is known not to be buried.
+  bool from_open = false;
 
   // For the caller's own rays.
   /// Where it ends, if it is a segment.

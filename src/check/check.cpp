@@ -47,7 +47,7 @@ bool differ_in_name(const Mesh& mesh, std::uint32_t a, std::uint32_t b) {
 /// All that is known of a scene once its rays are traced.
 struct Evidence {
   const Turns& turns;
-  std::vector<Layer> layers;
+  std::vector<Layering> layers;
   Leaks leaks;
   Visibility visibility;
 };

@@ -8,7 +8,7 @@
 
 namespace rayface::checking {
 
-std::vector<Layer> find_layers(const Model& model, const Prober& prober, std::uint64_t seed) {
+std::vector<Layering> find_layers(const Model& model, const Prober& prober, std::uint64_t seed) {
   const double budget = Spots::budget(model);
   const double least =
       std::clamp(std::floor(4 * budget / model.first_triangle(model.face_count())), 1.0, 16.0);
@@ -18,7 +18,7 @@ std::vector<Layer> find_layers(const Model& model, const Prober& prober, std::ui
   const Spots spots(model, seed, wanted, true);
   const std::vector<Side> behind = spots.look_from_behind(prober);
 
-  std::vector<Layer> layers(model.face_count());
+  std::vector<Layering> layers(model.face_count());
   HostExecutor().for_each("find layers", layers.size(), [&](std::uint32_t face) {
     const auto starts = spots.face_starts();
     const auto met = std::span(behind).subspan(starts[face], starts[face + 1] - starts[face]);

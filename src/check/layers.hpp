@@ -9,7 +9,7 @@
 namespace rayface::checking {
 
 /// What shares a face's plane, as rays find it at a sample of its points.
-struct Layer {
+struct Layering {
   /// A larger face under it, which points the same way, or kNone.
   std::uint32_t lies_on = kNone;
   /// All of it lies on such faces.
@@ -18,7 +18,7 @@ struct Layer {
   bool is_backed = false;
 };
 
-[[nodiscard]] std::vector<Layer> find_layers(const Model& model, const Prober& prober,
-                                             std::uint64_t seed);
+[[nodiscard]] std::vector<Layering> find_layers(const Model& model, const Prober& prober,
+                                                std::uint64_t seed);
 
 }  // namespace rayface::checking

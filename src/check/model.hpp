@@ -14,7 +14,7 @@ namespace rayface::checking {
 inline constexpr std::uint32_t kNone = ~0U;
 
 /// Normals with a larger dot product are taken for parallel.
-inline constexpr double kParallel = 0.99;
+inline constexpr double kNearlyParallel = 0.99;
 
 /// A yes or no for each face, which threads can write side by side.
 using Flags = std::vector<std::uint8_t>;

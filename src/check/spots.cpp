@@ -103,7 +103,7 @@ std::vector<Side> Spots::look_from_behind(const Prober& prober) const {
     if (side == Side::none || index_of(side) == spots_[i].face) return;
     const double epsilons = distance / model_->triangle(spots_[i].triangle).epsilon();
     const double alignment = dot(model_->normal(index_of(side)), model_->normal(spots_[i].face));
-    if (std::abs(epsilons - kBehindEpsilons) < 1.5 && std::abs(alignment) > kParallel)
+    if (std::abs(epsilons - kBehindEpsilons) < 1.5 && std::abs(alignment) > kNearlyParallel)
       sides[i] = side;
   });
   return sides;

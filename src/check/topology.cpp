@@ -79,7 +79,7 @@ std::vector<Across> look_across_edges(const Model& model) {
     const std::uint32_t face = model.face_of(other);
     if (model.vertex(corner) != model.vertex(other)) {
       across[corner] = {Across::agreeing, face};
-    } else if (dot(model.normal(face), model.normal(model.face_of(corner))) < kParallel) {
+    } else if (dot(model.normal(face), model.normal(model.face_of(corner))) < kNearlyParallel) {
       across[corner] = {Across::disagreeing, face};  // Or else one lies on the other.
     }
   });

@@ -36,7 +36,7 @@ Place place_of(std::uint32_t component, const Views& views, const Flags& turned)
 
 Visibility judge_visibility(const Model& model, const Grouping& components,
                             std::span<const PathPair> pairs, const Flags& turned,
-                            std::span<const Layer> layers, const Counts& counts) {
+                            std::span<const Layering> layers, const Counts& counts) {
   const Views views(components, pairs, turned);
   std::vector<Place> places(components.size());
   HostExecutor executor;

@@ -19,6 +19,6 @@ struct Visibility {
 /// it is true of.
 [[nodiscard]] Visibility judge_visibility(const Model& model, const Grouping& components,
                                           std::span<const PathPair> pairs, const Flags& turned,
-                                          std::span<const Layer> layers, const Counts& counts);
+                                          std::span<const Layering> layers, const Counts& counts);
 
 }  // namespace rayface::checking

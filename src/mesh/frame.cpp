@@ -7,6 +7,8 @@
 #include <limits>
 #include <vector>
 
+#include "mesh/rounding.hpp"
+
 namespace rayface {
 namespace {
 
@@ -55,6 +57,8 @@ Frame fit_frame(const Mesh& mesh) {
   constexpr double kBulkReach = 24;
   // Keeps the cube of any coordinate within the range of float.
   constexpr double kMaxOutlier = 0x1p30;
+  // Coarser digits than these were meant as they are.
+  constexpr double kMaxRounding = 0x1p-9;
 
   const Extent full = full_extent(mesh);
   const auto along = [&](int axis) {
@@ -67,7 +71,9 @@ Frame fit_frame(const Mesh& mesh) {
   const Extent bulk{upper(full.low, middle - margin), lower(full.high, middle + margin)};
   const Vec3d centre = (bulk.low + bulk.high) * 0.5;
   const double unit = bulk.half_size() > 0 ? bulk.half_size() : 1;
-  return {centre, unit, largest(upper(full.high - centre, centre - full.low)) / unit};
+  const Vec3d rounding =
+      lower(bit_cast<Vec3d>(rounding_of(mesh)) * (1 / unit), splat(kMaxRounding));
+  return {centre, unit, largest(upper(full.high - centre, centre - full.low)) / unit, rounding};
 }
 
 }  // namespace rayface

@@ -55,10 +55,14 @@ class FaceShape {
 
   [[nodiscard]] RF_INLINE double area() const { return area_; }
 
-  /// The triangles of a flat face share its normal, which is better known than a sliver's own.
+  /// The triangles of a flat face share its normal, which is better known than a sliver's own. A
+  /// triangle that is a fair part of the face keeps its own, if rays could tell the difference.
   [[nodiscard]] RF_INLINE Vec3f normal_of(const Triangle<double>& triangle) const {
-    const double area = flat_ ? 0 : triangle_area(triangle);
-    return convert<float>(area > 0 ? triangle.area_vector() * (0.5 / area) : normal_);
+    const double area = triangle_area(triangle);
+    if (area == 0) return convert<float>(normal_);
+    const Vec3d own = triangle.area_vector() * (0.5 / area);
+    const bool shares = flat_ && (area < 0x1p-10 * area_ || largest(abs(own - normal_)) < 0x1p-14);
+    return convert<float>(shares ? normal_ : own);
   }
 
  private:

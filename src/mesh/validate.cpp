@@ -90,6 +90,9 @@ void validate(const Mesh& mesh) {
   validate_faces(mesh);
   validate_vertices(mesh.vertices);
   validate_parents(mesh);
+  if (mesh.rounding && !std::ranges::all_of(*mesh.rounding, [](double x) { return x >= 0; })) {
+    throw InputError("the mesh's rounding must be 0 or more along each axis");
+  }
   validate_labels(mesh.objects, mesh.face_count(), "object");
   validate_labels(mesh.groups, mesh.face_count(), "group");
   validate_labels(mesh.materials, mesh.face_count(), "material");

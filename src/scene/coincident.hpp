@@ -20,35 +20,36 @@ RF_INLINE Vec3f spot_of(const Faces& faces, const Emitters& whole, std::uint32_t
 /// A quick look for coincident faces, which most scenes are spared the search for. It is sure to
 /// find twice kLeastLayers faces on one spot. `order` has the faces sorted by their spots.
 template <Executor E>
-bool has_crowded_spot(E& executor, const Faces& faces, const SpatialOrder& order) {
+bool has_crowded_spot(E& executor, const Faces& faces, const Emitters& whole,
+                      const SpatialOrder& order) {
   const auto found = zeros<int>(executor, 1);
   int* const crowded = found.data();
   const std::uint64_t* const code = order.codes.data();
   const std::uint32_t* const face = order.numbers.data();
   executor.for_each("find crowds", (faces.count - 1) / kLeastLayers, [=] RF_SHARED(std::size_t i) {
     const std::size_t last = (i + 1) * kLeastLayers;
-    if (code[last - kLeastLayers] == code[last] && faces.whole_area[face[last]] > 0)
+    if (code[last - kLeastLayers] == code[last] && whole.area[face[last]] > 0)
       atomic_max(*crowded, 1);
   });
   return read_back(executor, crowded) != 0;
 }
 
 /// The same from whichever corner a triangle starts, but not if it is reversed.
-RF_INLINE std::uint64_t fingerprint(Triangle<float> triangle) {
+RF_INLINE std::uint64_t fingerprint(Triangle<double> triangle) {
   std::uint64_t sum = 0;
   for (int edge = 0; edge < 3; ++edge, triangle = triangle.turned()) {
     std::uint64_t state = 0;
     for (int axis = 0; axis < 3; ++axis) {
       // Adding 0 makes one number of the two zeros.
-      state = hash(state, bit_cast<std::uint32_t>(triangle.a[axis] + 0.0F));
-      state = hash(state, bit_cast<std::uint32_t>(triangle.b[axis] + 0.0F));
+      state = hash(state, bit_cast<std::uint64_t>(triangle.a[axis] + 0.0));
+      state = hash(state, bit_cast<std::uint64_t>(triangle.b[axis] + 0.0));
     }
     sum += state;
   }
   return sum;
 }
 
-RF_INLINE bool are_equal(const Triangle<float>& first, Triangle<float> second) {
+RF_INLINE bool are_equal(const Triangle<double>& first, Triangle<double> second) {
   for (int corner = 0; corner < 3; ++corner, second = second.turned()) {
     if (first.a == second.a && first.b == second.b && first.c == second.c) return true;
   }
@@ -68,14 +69,16 @@ Buffer<std::uint32_t> sort_layers(E& executor, const Faces& faces) {
   auto layers = executor.template allocate<std::uint32_t>(count);
   std::uint64_t* const key = keys.data();
   std::uint32_t* const layer = layers.data();
-  executor.for_each("rank layers", count, [=] RF_SHARED(std::uint32_t triangle) {
-    const std::uint32_t face = faces.face_of(triangle);
-    key[triangle] = std::uint64_t{bit_cast<std::uint32_t>(faces.whole_area[face])} << 32 | face;
+  executor.for_each("number layers", count, [=] RF_SHARED(std::uint32_t triangle) {
+    key[triangle] = faces.face_of(triangle);
     layer[triangle] = triangle;
   });
   executor.sort_by_key(key, layer, count);
+  executor.for_each("rank layers", count,
+                    [=] RF_SHARED(std::uint32_t i) { key[i] = faces.layer_of(layer[i]).rank(); });
+  executor.sort_by_key(key, layer, count);
   executor.for_each("fingerprint layers", count, [=] RF_SHARED(std::uint32_t i) {
-    key[i] = is_vacant(faces, layer[i]) ? 0 : fingerprint(faces.triangle(layer[i]));
+    key[i] = is_vacant(faces, layer[i]) ? 0 : fingerprint(faces.exact_triangle(layer[i]));
   });
   executor.sort_by_key(key, layer, count);
   return layers;
@@ -92,8 +95,9 @@ Buffer<Coincident> find_coincident(E& executor, const Faces& faces, const std::u
   std::uint32_t* const start = starts.data();
   Coincident* const set = sets.data();
   executor.for_each("mark bottoms", count, [=] RF_SHARED(std::uint32_t i) {
-    const bool goes_on = i + 1 < count && !is_vacant(faces, layer[i]) &&
-                         are_equal(faces.triangle(layer[i]), faces.triangle(layer[i + 1]));
+    const bool goes_on =
+        i + 1 < count && !is_vacant(faces, layer[i]) &&
+        are_equal(faces.exact_triangle(layer[i]), faces.exact_triangle(layer[i + 1]));
     run[i] = goes_on ? 0 : 1;
   });
   executor.exclusive_sum(run, count + 1);
@@ -129,16 +133,19 @@ void set_hidden_pairs_aside(E& executor, FaceBuffers& buffers, EmitterBuffers& e
   };
 
   auto pairs = executor.template allocate<TrianglePair>(buffers.pairs.size());
-  auto normals = executor.template allocate<Vec3f>(buffers.normal.size());
+  auto planes = executor.template allocate<Plane>(buffers.planes.size());
+  auto vertices = executor.template allocate<PairVertices>(buffers.pairs.size());
   auto sets = executor.template allocate<Coincident>(buffers.coincident.size());
   TrianglePair* const pair = pairs.data();
-  Vec3f* const normal = normals.data();
+  Plane* const plane = planes.data();
+  PairVertices* const corners = vertices.data();
   Coincident* const set = sets.data();
   std::uint32_t* const layer = buffers.layers.data();
   std::uint32_t* const triangle = emitters.triangle.data();
   executor.for_each("move triangles", sets.size(), [=] RF_SHARED(std::uint32_t i) {
     if (i % 2 == 0) pair[renumbered(i) / 2] = old.pairs[i / 2];
-    if (!is_vacant(old, i)) normal[renumbered(i)] = old.normal[i];
+    if (i % 2 == 0) corners[renumbered(i) / 2] = old.pair_vertices[i / 2];
+    plane[renumbered(i)] = old.planes[i];
     set[renumbered(i)] = old.coincident[i];
     layer[i] = renumbered(layer[i]);
   });
@@ -146,7 +153,8 @@ void set_hidden_pairs_aside(E& executor, FaceBuffers& buffers, EmitterBuffers& e
     if (triangle[i] != kNoTriangle) triangle[i] = renumbered(triangle[i]);
   });
   buffers.pairs = std::move(pairs);
-  buffers.normal = std::move(normals);
+  buffers.planes = std::move(planes);
+  buffers.pair_vertices = std::move(vertices);
   buffers.coincident = std::move(sets);
   buffers.hidden_pairs = old.pair_count - exposed;
 }

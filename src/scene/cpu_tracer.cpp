@@ -1,6 +1,7 @@
 #include <spdlog/fmt/fmt.h>
 
 #include "backend/cpu/cpu_backend.hpp"
+#include "scene/contact/open_parts.hpp"
 #include "scene/prepare.hpp"
 #include "scene/tracer.hpp"
 
@@ -26,6 +27,7 @@ class CpuTracer final : public Tracer {
     HostExecutor executor;
     scene_ = prepare(executor, input, options);
     wide_tree_.emplace();
+    forget_open_parts();
   }
 
   void lend_backend(const std::function<void(AnyBackend)>& use) const override {
@@ -33,7 +35,17 @@ class CpuTracer final : public Tracer {
     use(&backend);
   }
 
+  [[nodiscard]] std::vector<FaceContact> contacts() const override {
+    HostExecutor executor;
+    return find_contacts(executor, scene_);
+  }
+
  private:
+  [[nodiscard]] OpenParts make_open_parts(bool two_sided) const override {
+    HostExecutor executor;
+    return find_open_parts(executor, scene_, two_sided);
+  }
+
   unsigned threads_;
   InstructionSet instructions_ = instruction_sets().front();
   PreparedScene scene_;

@@ -6,6 +6,7 @@
 #include "backend/cuda/cuda_backend.cuh"
 #include "backend/cuda/team.cuh"
 #include "rayface/error.hpp"
+#include "scene/contact/open_parts.hpp"
 #include "scene/prepare.hpp"
 #include "scene/tracer.hpp"
 
@@ -30,7 +31,10 @@ class CudaTracer final : public Tracer {
     members_scope_.reset();
   }
 
-  ~CudaTracer() override { members_scope_.emplace(context_); }
+  ~CudaTracer() override {
+    members_scope_.emplace(context_);
+    forget_open_parts();
+  }
 
   [[nodiscard]] Backend backend() const override { return Backend::cuda; }
   [[nodiscard]] std::string device_name() const override { return device_.name; }
@@ -44,6 +48,7 @@ class CudaTracer final : public Tracer {
       PreparedScene next = prepare(executor_, input, options);
       executor_.synchronize();
       scene_ = std::move(next);
+      forget_open_parts();
     });
   }
 
@@ -53,7 +58,20 @@ class CudaTracer final : public Tracer {
     freeing_on_shortage(backend, [&] { use(&backend); });
   }
 
+  [[nodiscard]] std::vector<FaceContact> contacts() const override {
+    const CardScope scope(context_);
+    CudaExecutor executor(device_, pool_);
+    return find_contacts(executor, scene_);
+  }
+
  private:
+  [[nodiscard]] OpenParts make_open_parts(bool two_sided) const override {
+    const CardScope scope(context_);
+    OpenParts parts;
+    freeing_on_shortage(executor_, [&] { parts = find_open_parts(executor_, scene_, two_sided); });
+    return parts;
+  }
+
   /// Buffers differ in size from move to move, and a pool that only just held them would keep
   /// growing.
   void widen_pool() {
@@ -79,7 +97,7 @@ class CudaTracer final : public Tracer {
   std::optional<CardScope> members_scope_;
   MemoryPool pool_;
   /// Holds the stream in which the scene's buffers are freed.
-  CudaExecutor executor_;
+  mutable CudaExecutor executor_;
   PreparedScene scene_;
   bool has_moved_ = false;
 };

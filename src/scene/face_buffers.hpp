@@ -13,28 +13,43 @@ namespace rayface {
 /// What is known of each triangle before it is part of a pair.
 struct LooseTriangles {
   Buffer<Triangle<float>> corners;
-  Buffer<Vec3f> normal;
+  /// Three vertices for each, before any flip.
+  Buffer<const std::uint32_t> vertices;
+  Buffer<Plane> plane;
   Buffer<std::uint32_t> face;
   Buffer<std::uint32_t> partner;
+
+  [[nodiscard]] Neighbours neighbours(const TriangulatedMesh& input,
+                                      const PreparedScene& scene) const {
+    return {corners.data(), vertices.data(), scene.faces.view().vertices, input.flip};
+  }
 };
+
+/// A triangle's epsilon allows for the rounding of its file too, as far as that leaves it a face.
+RF_INLINE float epsilon_of(const Triangle<float>& triangle, const Frame& frame) {
+  const auto crack = static_cast<float>(2 * length(frame.rounding));
+  const float width = length(triangle.area_vector()) / max(triangle.edge_bound(), FLT_MIN);
+  return max(min(crack / kRoundingEpsilons, width / 16), triangle.epsilon());
+}
 
 /// Fills `first_piece`, `area` and `area_before`, and `areas` in the mesh's own unit.
 template <Executor E>
-LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, EmitterBuffers& buffers,
+LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, PreparedScene& scene,
                              double* areas) {
+  EmitterBuffers& buffers = scene.emitters;
   const std::size_t faces = input.mesh.face_count();
   const std::size_t triangles = input.corners.size() / 3;
-  const auto vertices = executor.share(std::span<const Point>(input.mesh.vertices));
-  const auto corners = executor.share(input.corners);
+  scene.faces.vertices = executor.share(std::span<const Point>(input.mesh.vertices));
+  scene.faces.frame = input.frame;
+  auto corners = executor.share(input.corners);
   const auto face_starts = executor.share(std::span<const std::uint32_t>(input.mesh.face_starts));
-  const TriangleSoup soup{reinterpret_cast<const Vec3d*>(vertices.data()), corners.data(),
-                          input.frame};
+  const TriangleSoup soup{scene.faces.view().vertices, corners.data(), input.frame};
 
   buffers.first_piece = executor.template allocate<std::uint32_t>(faces + 1);
   buffers.area = executor.template allocate<float>(faces);
   buffers.area_before = executor.template allocate<std::uint32_t>(triangles);
-  LooseTriangles loose{executor.template allocate<Triangle<float>>(triangles),
-                       executor.template allocate<Vec3f>(triangles),
+  LooseTriangles loose{executor.template allocate<Triangle<float>>(triangles), std::move(corners),
+                       executor.template allocate<Plane>(triangles),
                        executor.template allocate<std::uint32_t>(triangles),
                        executor.template allocate<std::uint32_t>(triangles)};
 
@@ -47,7 +62,7 @@ LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, Emitter
   float* const area = buffers.area.data();
   std::uint32_t* const area_before = buffers.area_before.data();
   Triangle<float>* const rounded = loose.corners.data();
-  Vec3f* const normal = loose.normal.data();
+  Plane* const plane = loose.plane.data();
   std::uint32_t* const face_of = loose.face.data();
   std::uint32_t* const partner = loose.partner.data();
   const bool flip = input.flip;
@@ -61,7 +76,8 @@ LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, Emitter
     for (std::uint32_t i = first_triangle[face]; i < first_triangle[face + 1]; ++i) {
       const Triangle<float> t = soup.rounded(i);
       rounded[i] = flip ? Triangle<float>{t.a, t.c, t.b} : t;
-      normal[i] = shape.normal_of(soup.exact(i)) * (flip ? -1.0F : 1.0F);
+      plane[i] = {shape.normal_of(soup.exact(i)) * (flip ? -1.0F : 1.0F),
+                  epsilon_of(t, soup.frame)};
       face_of[i] = face;
       partner[i] = has_area ? kUnpaired : kLeftOut;
       area_before[i] = has_area ? static_cast<std::uint32_t>(before / shape.area() * ~0U) : 0;
@@ -71,10 +87,10 @@ LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, Emitter
   return loose;
 }
 
-/// Fills the `pairs` and `normal` of the faces, and the `triangle` of the emitters.
+/// Fills the pairs and their planes and vertices, and the `triangle` of the emitters.
 template <Executor E>
-void pack_pairs(E& executor, const LooseTriangles& loose, FaceBuffers& buffers,
-                EmitterBuffers& emitters) {
+void pack_pairs(E& executor, const LooseTriangles& loose, const Neighbours& all,
+                FaceBuffers& buffers, EmitterBuffers& emitters) {
   const std::size_t count = loose.corners.size();
   const std::uint32_t* const partner = loose.partner.data();
   const auto pair_numbers = executor.template allocate<std::uint32_t>(count + 1);
@@ -86,33 +102,45 @@ void pack_pairs(E& executor, const LooseTriangles& loose, FaceBuffers& buffers,
 
   emitters.triangle = executor.template allocate<std::uint32_t>(count);
   buffers.pairs = executor.template allocate<TrianglePair>(pair_count);
-  buffers.normal = executor.template allocate<Vec3f>(2 * pair_count);
+  buffers.planes = executor.template allocate<Plane>(2 * pair_count);
+  buffers.pair_vertices = executor.template allocate<PairVertices>(pair_count);
   const Triangle<float>* const triangles = loose.corners.data();
-  const Vec3f* const loose_normal = loose.normal.data();
+  const Plane* const loose_plane = loose.plane.data();
   const std::uint32_t* const face_of = loose.face.data();
   std::uint32_t* const number = emitters.triangle.data();
   TrianglePair* const pairs = buffers.pairs.data();
-  Vec3f* const normal = buffers.normal.data();
+  PairVertices* const pair_vertices = buffers.pair_vertices.data();
+  Plane* const plane = buffers.planes.data();
   executor.for_each("pack pairs", count, [=] RF_SHARED(std::uint32_t i) {
     if (partner[i] == kLeftOut) number[i] = kNoTriangle;
     if (!leads_pair(i, partner[i])) return;
+    const std::uint32_t index = pair_number[i];
     TrianglePair pair{};
-    set_corners(pair, triangles, i, partner[i]);
+    const PairVertices corners = choose_corners(all, i, partner[i]);
+    for (int k = 0; k < 4; ++k) {
+      const std::uint32_t turn = corners[k] % 3;
+      const Triangle<float>& from = triangles[corners[k] / 3];
+      const Vec3f corner = turn == 0 ? from.a : turn == 1 ? from.b : from.c;
+      for (int axis = 0; axis < 3; ++axis) pair.rows[axis][k] = corner[axis];
+      pair_vertices[index][k] = all.vertex(corners[k]);
+    }
     const Array<std::uint32_t, 2> members{i, partner[i] == kUnpaired ? i : partner[i]};
+    Array<float, 2> thickness{};
     // Backwards, so that a lone triangle ends up with the first number.
     for (int half = 1; half >= 0; --half) {
       const std::uint32_t member = members[half];
-      const Triangle<float>& triangle = triangles[member];
-      pair.thickness[half] =
-          triangle.epsilon() *
-          static_cast<float>(length(Triangle<double>{
-              convert<double>(triangle.a), convert<double>(triangle.b), convert<double>(triangle.c)}
-                                        .area_vector()));
+      const Triangle<float>& t = triangles[member];
+      const float epsilon = loose_plane[member].epsilon;
+      const Triangle<double> wide{convert<double>(t.a), convert<double>(t.b), convert<double>(t.c)};
+      thickness[half] = epsilon * static_cast<float>(length(wide.area_vector()));
+      // Shearing stretches an edge weight by up to the root of 3.
+      pair.margin = max(1.75F * kRoundingEpsilons * epsilon * t.longest_edge(), pair.margin);
       pair.face[half] = face_of[member];
-      number[member] = 2 * pair_number[i] + half;
-      normal[number[member]] = loose_normal[member];
+      number[member] = 2 * index + half;
+      plane[2 * index + half] = loose_plane[member];
     }
-    pairs[pair_number[i]] = pair;
+    pair.thickness = {thickness[0], thickness[1]};
+    pairs[index] = pair;
   });
 }
 
@@ -120,10 +148,10 @@ void pack_pairs(E& executor, const LooseTriangles& loose, FaceBuffers& buffers,
 template <Executor E>
 void make_face_buffers(E& executor, const TriangulatedMesh& input, PreparedScene& scene,
                        double* areas) {
-  const LooseTriangles loose = measure_faces(executor, input, scene.emitters, areas);
-  find_partners(executor, loose.corners.data(), static_cast<std::uint32_t>(loose.corners.size()),
-                loose.partner.data());
-  pack_pairs(executor, loose, scene.faces, scene.emitters);
+  const LooseTriangles loose = measure_faces(executor, input, scene, areas);
+  find_partners(executor, loose.neighbours(input, scene),
+                static_cast<std::uint32_t>(loose.corners.size()), loose.partner.data());
+  pack_pairs(executor, loose, loose.neighbours(input, scene), scene.faces, scene.emitters);
 }
 
 }  // namespace rayface

@@ -9,6 +9,8 @@
 #include "backend/spatial_order.hpp"
 #include "scene/bvh/build.hpp"
 #include "scene/coincident.hpp"
+#include "scene/contact/overlaps.hpp"
+#include "scene/contact/regions.hpp"
 #include "scene/face_buffers.hpp"
 #include "scene/prepared.hpp"
 
@@ -33,7 +35,8 @@ void require_memory_to_prepare(const E& executor, std::uint64_t faces, std::uint
 /// What preparing and then counting take at least: if all triangles pair up and none is split.
 inline std::uint64_t least_bytes_needed(const TriangulatedMesh& input, bool on_host) {
   constexpr std::uint64_t kPerTriangle =
-      8 + (sizeof(TrianglePair) + 2 * sizeof(Vec3f) + kBuilderBytesPerLeaf) / 2;
+      8 +
+      (sizeof(TrianglePair) + 2 * sizeof(Plane) + sizeof(PairVertices) + kBuilderBytesPerLeaf) / 2;
   return input.corners.size() / 3 * kPerTriangle + input.mesh.face_count() * (on_host ? 64 : 32);
 }
 
@@ -44,45 +47,43 @@ std::uint32_t affordable_leaves(const E& executor, const PreparedScene& scene) {
   const Faces faces = scene.faces.view();
   require_memory_to_prepare(executor, faces.count, faces.pair_count * kBuilderBytesPerLeaf);
   const std::uint64_t triangles = scene.emitters.triangle.size();
-  std::uint64_t leaves = E::kOnHost ? triangles : (200 * triangles - scene.bytes()) / sizeof(Node);
+  std::uint64_t leaves =
+      E::kOnHost ? triangles
+                 : (std::max(200 * triangles, scene.bytes()) - scene.bytes()) / sizeof(Node);
   if (leaves * kBuilderBytesPerLeaf >= kSmallNeed) {
     leaves = std::min(leaves, executor.memory_left() / 2 / kBuilderBytesPerLeaf);
   }
   return static_cast<std::uint32_t>(std::min<std::uint64_t>(leaves, kMaxLeaves));
 }
 
-/// For each patch, the area of its parent in the frame.
-inline std::vector<float> parent_areas(const std::vector<std::uint32_t>& parents,
-                                       const std::vector<double>& areas, const Frame& frame) {
-  std::vector<float> whole(parents.size());
+/// For each patch, the area of its parent.
+inline std::vector<double> parent_areas(const std::vector<std::uint32_t>& parents,
+                                        const std::vector<double>& areas) {
+  std::vector<double> whole(parents.size());
   for (std::ptrdiff_t first = 0, end = 0; first < std::ssize(parents); first = end) {
     while (end < std::ssize(parents) && parents[end] == parents[first]) ++end;
-    const double area = std::accumulate(areas.begin() + first, areas.begin() + end, 0.0);
-    std::fill(whole.begin() + first, whole.begin() + end, area / (frame.unit * frame.unit));
+    std::fill(whole.begin() + first, whole.begin() + end,
+              std::accumulate(areas.begin() + first, areas.begin() + end, 0.0));
   }
   return whole;
 }
 
-/// Fills all of the scene but its tree.
+/// Ranks each face by its own area, sorts the faces by place, and hides coincident triangles.
 template <Executor E>
-void prepare_faces(E& executor, const TriangulatedMesh& input, PreparedScene& scene) {
-  const std::size_t count = input.mesh.face_count();
-  const auto areas = executor.template allocate<double>(count);
-  make_face_buffers(executor, input, scene, areas.data());
-  scene.areas = download(executor, areas);
-  if (input.mesh.parents.empty()) {
-    scene.faces.whole_area = executor.template allocate<float>(count);
-    executor.copy(scene.emitters.area.data(), count, scene.faces.whole_area.data());
-  } else {
-    scene.faces.whole_area =
-        upload(executor, parent_areas(input.mesh.parents, scene.areas, input.frame));
-  }
+void arrange_faces(E& executor, const double* whole_area, PreparedScene& scene) {
+  const std::size_t count = scene.areas.size();
+  scene.faces.layer = executor.template allocate<Layer>(count);
+  Layer* const layer = scene.faces.layer.data();
+  executor.for_each("rank faces", count, [=] RF_SHARED(std::uint32_t face) {
+    layer[face] = Layer::make(whole_area[face], 0, whole_area[face]);
+  });
   const Emitters whole = scene.emitters.view();
   const Faces faces = scene.faces.view();
   SpatialOrder order = spatial_order(
       executor, count, [=] RF_SHARED(std::uint32_t face) { return spot_of(faces, whole, face); });
-  if (has_crowded_spot(executor, faces, order))
+  if (has_crowded_spot(executor, faces, whole, order)) {
     hide_coincident(executor, scene.faces, scene.emitters);
+  }
   scene.order = std::move(order.numbers);
 }
 
@@ -93,11 +94,21 @@ PreparedScene prepare(E& executor, const TriangulatedMesh& input, const SceneOpt
   PreparedScene scene;
   scene.frame = input.frame;
   scene.method = options.method;
-  prepare_faces(executor, input, scene);
+  const auto areas = executor.template allocate<double>(faces);
+  make_face_buffers(executor, input, scene, areas.data());
+  scene.areas = download(executor, areas);
+  Buffer<double> parents;
+  if (!input.mesh.parents.empty())
+    parents = upload(executor, parent_areas(input.mesh.parents, scene.areas));
+  const double* const whole_area = parents.size() > 0 ? parents.data() : areas.data();
+  arrange_faces(executor, whole_area, scene);
   if (options.method == Method::bvh) {
     scene.tree = build_tree(
         executor, scene.faces.view(),
         {affordable_leaves(executor, scene), sweeps_for(faces, options.expected_rays, E::kOnHost)});
+  }
+  if (mark_overlaps(executor, scene.view(), scene.faces.layer.data())) {
+    find_regions(executor, input.mesh, areas.data(), whole_area, scene);
   }
   return scene;
 }

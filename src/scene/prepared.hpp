@@ -23,27 +23,35 @@ struct TriangulatedMesh {
 
 struct FaceBuffers {
   Buffer<TrianglePair> pairs;
-  Buffer<float> whole_area;
-  Buffer<Vec3f> normal;
+  Buffer<Plane> planes;
+  Buffer<Layer> layer;
   /// Empty unless many triangles coincide.
   Buffer<Coincident> coincident;
   Buffer<std::uint32_t> layers;
   /// So many of the last pairs are left out of every search.
   std::uint32_t hidden_pairs = 0;
 
+  Buffer<PairVertices> pair_vertices;
+  /// On the host, they are the mesh's own.
+  Buffer<const Point> vertices;
+  Frame frame{};
+
   [[nodiscard]] Faces view() const {
-    return {static_cast<std::uint32_t>(whole_area.size()),
+    return {static_cast<std::uint32_t>(layer.size()),
             static_cast<std::uint32_t>(pairs.size()) - hidden_pairs,
             pairs.data(),
-            whole_area.data(),
-            normal.data(),
+            planes.data(),
+            layer.data(),
             coincident.data(),
-            layers.data()};
+            layers.data(),
+            pair_vertices.data(),
+            reinterpret_cast<const Vec3d*>(vertices.data()),
+            frame};
   }
 
   [[nodiscard]] std::size_t bytes() const {
-    return pairs.bytes() + whole_area.bytes() + normal.bytes() + coincident.bytes() +
-           layers.bytes();
+    return pairs.bytes() + planes.bytes() + layer.bytes() + coincident.bytes() + layers.bytes() +
+           pair_vertices.bytes() + vertices.bytes();
   }
 };
 
@@ -53,11 +61,16 @@ struct EmitterBuffers {
   Buffer<std::uint32_t> triangle;
   Buffer<std::uint32_t> area_before;
   Buffer<Subtriangle<float>> part;
-  bool by_side = false;
+  bool by_side = false, open = false;
 
   [[nodiscard]] Emitters view() const {
-    return {first_piece.data(), area.data(), triangle.data(),
-            area_before.data(), part.data(), by_side};
+    return {first_piece.data(),
+            area.data(),
+            triangle.data(),
+            area_before.data(),
+            part.data(),
+            by_side,
+            open};
   }
 
   [[nodiscard]] std::size_t bytes() const {
@@ -66,9 +79,26 @@ struct EmitterBuffers {
   }
 };
 
+/// What is not buried of each face or, if it is two-sided, of each side.
+struct OpenParts {
+  EmitterBuffers emitters;
+  /// On the host, in the mesh's own unit.
+  std::vector<double> areas;
+};
+
+inline constexpr std::uint32_t kNoFace = ~0U;
+
+/// The lowest-numbered faces that overlap one in its plane.
+struct FaceContact {
+  /// One that points the same way and lies under it, and one that points the other way.
+  std::uint32_t below, opposite;
+  /// As Layer::Flag::solid.
+  bool bounds_solid;
+};
+
 struct TreeBuffers {
   Buffer<Node> nodes;
-  Branch root{{}, 0, 0, kNoLink};
+  Branch root{{}, 0, {}, kNoLink};
 
   [[nodiscard]] Tree view() const { return {nodes.data(), root}; }
 };

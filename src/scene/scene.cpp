@@ -68,6 +68,14 @@ bool prefers_gpu(std::uint64_t faces, const SceneOptions& options) {
          kRaysPerCudaStart * thread_count(options.threads);
 }
 
+const OpenParts& Tracer::open_parts(bool two_sided) const {
+  const std::lock_guard lock(finding_);
+  std::optional<OpenParts>& parts = open_parts_[two_sided ? 1 : 0];
+  // Isolated, or a thread that waits for its loop could take up a query that waits for this.
+  if (!parts) tbb::this_task_arena::isolate([&] { parts = make_open_parts(two_sided); });
+  return *parts;
+}
+
 Scene::Scene(Mesh mesh, const SceneOptions& options) : mesh_(std::move(mesh)), options_(options) {
   with_threads(options_.threads, [&] {
     validate(mesh_);
@@ -109,6 +117,11 @@ Scene& Scene::operator=(Scene&&) noexcept = default;
 Scene::~Scene() = default;
 
 std::span<const double> Scene::areas() const { return tracer_->prepared().areas; }
+std::span<const double> Scene::open_areas(bool two_sided) const {
+  return with_threads(options_.threads,
+                      [&] { return std::span(tracer_->open_parts(two_sided).areas); });
+}
+
 Backend Scene::backend() const { return tracer_->backend(); }
 std::string Scene::device_name() const { return tracer_->device_name(); }
 std::uint64_t Scene::memory_bytes() const { return tracer_->prepared().bytes(); }

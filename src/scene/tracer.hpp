@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 
@@ -29,6 +31,22 @@ class Tracer {
 
   /// Calls `use` with a back end of its own, so that queries can run side by side.
   virtual void lend_backend(const std::function<void(AnyBackend)>& use) const = 0;
+
+  /// The first call finds them. Any thread may call it.
+  [[nodiscard]] const OpenParts& open_parts(bool two_sided) const;
+
+  /// For each face.
+  [[nodiscard]] virtual std::vector<FaceContact> contacts() const = 0;
+
+ protected:
+  /// It is never called from two threads at once.
+  [[nodiscard]] virtual OpenParts make_open_parts(bool two_sided) const = 0;
+
+  void forget_open_parts() { open_parts_ = {}; }
+
+ private:
+  mutable std::mutex finding_;
+  mutable std::array<std::optional<OpenParts>, 2> open_parts_;
 };
 
 [[nodiscard]] std::unique_ptr<Tracer> make_cpu_tracer(const TriangulatedMesh& input,

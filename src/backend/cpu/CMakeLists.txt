@@ -1,4 +1,4 @@
-target_sources(rayface PRIVATE instruction_sets.cpp wide_tree.cpp)
+target_sources(rayface PRIVATE instruction_sets.cpp settle.cpp wide_tree.cpp)
 
 # The tracers for one instruction set. Only Highway's headers are needed. They are optimised in
 # every build type, because all their helpers have to be inlined.

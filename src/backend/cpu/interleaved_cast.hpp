@@ -157,8 +157,8 @@ class InterleavedCast {
       offer(job_, scene_.faces, query, flight.state, flight.scratch, next);
       if (flight.state.limit < limit) flight.walk.shorten(flight.state.limit);
     };
-    cross_pair(scene_.faces, pair_of(flight.link), flight.ray.face_ray, query.ray.offset,
-               query.ray.source, flight.state.limit, meet);
+    cross_pair<J::kNearMisses>(scene_.faces, pair_of(flight.link), flight.ray.face_ray,
+                               query.ray.offset, query.ray.source, flight.state.limit, meet);
   }
 
   const SceneView& scene_;

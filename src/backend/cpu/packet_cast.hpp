@@ -74,17 +74,17 @@ RF_INLINE void cast_packet(const SceneView& scene, const J& job, std::uint64_t f
 
   auto limit = bit_cast<Real>(limits);
   const auto meet = [&](const Crossing<Real>& all) {
-    for_each_lane(all.found, [&](int i) {
-      const Crossing<float> next{true, lane(all.side, i), lane(all.distance, i),
-                                 lane(all.depth, i)};
+    for_each_lane(all.found || all.missed, [&](int i) {
+      const Crossing<float> next{lane_of(all.found, i), lane_of(all.missed, i), lane(all.side, i),
+                                 lane(all.distance, i), lane(all.depth, i)};
       offer(job, scene.faces, packet.queries[i], states[i], scratch[i], next);
       limits[i] = states[i].limit;
     });
     limit = bit_cast<Real>(limits);
   };
   RootStackMemory<Real> memory;
-  for_each_crossing<Method::bvh, Alone>(scene, packet.rays, limit,
-                                        from_root(scene.tree.root, memory), meet);
+  for_each_crossing<Method::bvh, Alone, J::kNearMisses>(scene, packet.rays, limit,
+                                                        from_root(scene.tree.root, memory), meet);
   for (int i = 0; i < count; ++i)
     job.end(scene, first + i, packet.queries[i], states[i], scratch[i]);
 }

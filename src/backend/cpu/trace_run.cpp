@@ -24,7 +24,7 @@ RF_INLINE void trace_packets(const RayBatch& batch, const Run& run, Side* hits) 
       return stack;
     };
     closest_hits<How, Alone>(
-        batch.scene, rays, start, [&](int i) { return rays.of_ray(i); },
+        batch.scene, rays, start, [&](int i) { return batch.query(rays.of_ray(i)); },
         [&](int i, const Hit& hit) {
           if (first + i < run.rays) hits[first + i] = hit.side;
         });

@@ -3,6 +3,7 @@
 #include "backend/free_memory.hpp"
 #include "mesh/patches/blocks.hpp"
 #include "mesh/polygon/triangulate.hpp"
+#include "mesh/rounding.hpp"
 #include "mesh/validate.hpp"
 #include "rayface/error.hpp"
 #include "rayface/patches.hpp"
@@ -70,6 +71,7 @@ class Assembler {
 
   Mesh finish() {
     result_.vertices = lines_.take_vertices();
+    result_.rounding = rounding_of(mesh_);
     result_.blocker_count = mesh_.blocker_count;
     result_.objects = {mesh_.objects.names, inherited(mesh_.objects.of_face)};
     result_.groups = {mesh_.groups.names, inherited(mesh_.groups.of_face)};

@@ -72,10 +72,12 @@ class SunPackets {
   RF_INLINE void trace_packet(const SunRay<Real>& to_sun, const Sun& sun, std::uint64_t first) {
     const Ray<Real>& rays = to_sun.ray;
     const Mask<Real> facing = to_sun.faces_sun();
-    std::uint64_t lit = find_lit(rays, facing && !rays.degenerate);
-    for_each_lane(facing && rays.degenerate, [&](int i) {
-      if (degenerate_ray_is_lit(batch_, emitter_, sun, first + i)) lit |= 1U << i;
-    });
+    find_lit(rays, facing);
+    std::uint64_t lit = last_.lit;
+    for (std::uint64_t left = last_.unclear; left != 0; left &= left - 1) {
+      const int i = __builtin_ctzll(left);
+      if (is_lit_after_all(batch_, emitter_, sun, first + i)) lit |= 1U << i;
+    }
 
     const std::uint64_t within = lanes_within(run_.end_ray - first);
     sums_.traced += __builtin_popcountll(lane_bits(facing) & within);
@@ -87,7 +89,7 @@ class SunPackets {
   }
 
   /// What shaded all of the last packet is likely to shade this one, and is tried first.
-  RF_INLINE std::uint64_t find_lit(const Ray<Real>& rays, Mask<Real> wanted) {
+  RF_INLINE void find_lit(const Ray<Real>& rays, Mask<Real> wanted) {
     for (bool guess = How == Method::bvh && last_.lit == 0;; guess = false) {
       const auto start = [&](const BoxRay<Real>& box_rays) {
         Stack<Real> stack(memory_);
@@ -95,7 +97,7 @@ class SunPackets {
         return stack;
       };
       last_ = find_shadow<How, Alone>(batch_.scene, rays, wanted, start);
-      if (last_.lit == 0 || !guess) return last_.lit;
+      if ((last_.lit | last_.unclear) == 0 || !guess) return;
     }
   }
 
@@ -115,7 +117,7 @@ class SunPackets {
   Box normals_;
   PacketEntry<Real> entry_;
   SunSums sums_;
-  Shadow<Real> last_{1, ordinal(TriangleSide::none)};
+  Shadow<Real> last_{1, 0, ordinal(TriangleSide::none)};
   StackMemory<Real> memory_;
 };
 

@@ -57,9 +57,11 @@ struct SplitRule {
 
 /// Calls `visit(Box)` for pieces that together hold the pair.
 template <class Visit>
-RF_INLINE void for_each_piece(const TrianglePair& pair, SplitRule rule, Visit visit) {
+RF_INLINE void for_each_piece(const Faces& faces, std::size_t index, SplitRule rule, Visit visit) {
+  const TrianglePair& pair = faces.pairs[index];
   // The clipped boxes are widened before they are compared: exact ones can miss a nearly flat pair.
-  const float margin = max(pair.triangle(0).epsilon(), pair.triangle(1).epsilon()) / 2;
+  const float margin =
+      max(faces.planes[2 * index].epsilon, faces.planes[2 * index + 1].epsilon) / 2;
   const Box whole = bounds(pair);
   const Vec3f shadow = abs(pair.triangle(0).area_vector()) + abs(pair.triangle(1).area_vector());
   // The share of the box that cutting could save: none for a pair that fills its sides.
@@ -91,11 +93,11 @@ RF_INLINE void for_each_piece(const TrianglePair& pair, SplitRule rule, Visit vi
 
 /// Sets where the pieces of `count` pairs start, taking every `stride`th, and returns their number.
 template <Executor E>
-std::uint32_t count_pieces(E& executor, const TrianglePair* pairs, SplitRule rule,
-                           std::uint32_t count, std::uint32_t stride, std::uint32_t* start) {
+std::uint32_t count_pieces(E& executor, const Faces& faces, SplitRule rule, std::uint32_t count,
+                           std::uint32_t stride, std::uint32_t* start) {
   executor.for_each("count pieces", count, [=] RF_SHARED(std::uint32_t i) {
     start[i] = 0;
-    for_each_piece(pairs[std::size_t{i} * stride], rule, [&](const Box& /*piece*/) { ++start[i]; });
+    for_each_piece(faces, std::size_t{i} * stride, rule, [&](const Box& /*piece*/) { ++start[i]; });
   });
   return sizes_to_starts(executor, start, count);
 }
@@ -104,7 +106,6 @@ std::uint32_t count_pieces(E& executor, const TrianglePair* pairs, SplitRule rul
 template <Executor E>
 Buffer<Leaf> make_leaves(E& executor, const Faces& faces, std::uint32_t max_leaves) {
   const std::uint32_t count = faces.pair_count;
-  const TrianglePair* const pairs = faces.pairs;
   const auto starts = executor.template allocate<std::uint32_t>(count + 1);
   std::uint32_t* const start = starts.data();
 
@@ -114,7 +115,7 @@ Buffer<Leaf> make_leaves(E& executor, const Faces& faces, std::uint32_t max_leav
   const auto coarsen_until = [&](std::uint32_t most, std::uint32_t stride) {
     for (;; rule.least_saving *= 2) {
       const std::uint32_t pieces =
-          count_pieces(executor, pairs, rule, count / stride, stride, start);
+          count_pieces(executor, faces, rule, count / stride, stride, start);
       if (pieces <= most / stride) return pieces;
     }
   };
@@ -128,7 +129,7 @@ Buffer<Leaf> make_leaves(E& executor, const Faces& faces, std::uint32_t max_leav
   Leaf* const leaf = leaves.data();
   executor.for_each("cut pieces", count, [=] RF_SHARED(std::uint32_t i) {
     Leaf* next = leaf + start[i];
-    for_each_piece(pairs[i], rule, [&](const Box& piece) { *next++ = {piece, i}; });
+    for_each_piece(faces, i, rule, [&](const Box& piece) { *next++ = {piece, i}; });
   });
   return leaves;
 }

@@ -21,8 +21,9 @@ void serialize(auto& archive, Labels& labels) {
 
 void serialize(auto& archive, Mesh& mesh) {
   auto& [vertices, corners, face_starts, blocker_count, objects, groups, materials,
-         material_library, missing_libraries, parents] = mesh;
-  archive(vertices, corners, face_starts, blocker_count, objects, groups, materials, parents);
+         material_library, missing_libraries, parents, rounding] = mesh;
+  archive(vertices, corners, face_starts, blocker_count, objects, groups, materials, parents,
+          rounding);
 }
 
 void serialize(auto& archive, SceneOptions& options) {

@@ -168,7 +168,6 @@ class HitCounter {
   void trace(const RayBatchPlan& plan, const Target& target) {
     RayBatch ray_batch{};
     ray_batch.scene = scene_.view();
-    ray_batch.scene.faces.reciprocal = layout_.reciprocal;
     ray_batch.samples = {sample_table(plan), plan.rays, plan.seed};
     ray_batch.chosen = target.sides.data() + plan.first_emitter;
     ray_batch.emitters = scene_.emitters.view();

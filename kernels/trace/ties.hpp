@@ -1,0 +1,303 @@
+// The definitions of settle.hpp. Each crossing is an epsilon deep, and a ray stops where it first
+// gets through one. The crossings up to there are a tie. Nothing here depends on the order in which
+// they were found, so any tree and brute force give the same answer.
+#pragma once
+
+#include "kernels/trace/exact_ray.hpp"
+#include "kernels/trace/layers.hpp"
+#include "kernels/trace/settle.hpp"
+
+// NOLINTBEGIN(misc-definitions-in-headers): one file includes this on the host.
+namespace rayface {
+
+enum class Precision { single, exact };
+
+/// How many crossings of each side are kept, of a tie and of the layers at the origin.
+inline constexpr std::uint32_t kKeptOfEachSide = kMaxCandidates + 1;
+
+RF_OUT_OF_LINE bool are_coplanar(const Faces& faces, std::uint32_t a, std::uint32_t b) {
+  return are_coplanar(faces.frame, ExactTriangle(faces, a), ExactTriangle(faces, b));
+}
+
+/// Whether rounding has turned a triangle, so that the face test took one side for the other.
+RF_INLINE bool is_misjudged(const Faces& faces, const RayQuery& query, TriangleSide met) {
+  return !(dot(query.ray.direction, faces.normal_of(met)) < 0);
+}
+
+/// It is `unclear` only in single precision.
+RF_COLD Contact judge_contact(const Faces& faces, const RayQuery& query, TriangleSide met,
+                              Precision precision) {
+  const bool exact = precision == Precision::exact;
+  const Contact contact =
+      classify_contact(faces, query.ray.source_of_ray(), index_of(met), query.from_open, exact);
+  if (contact == Contact::none || (!exact && is_misjudged(faces, query, met))) {
+    return contact == Contact::none ? Contact::none : Contact::unclear;
+  }
+  return contact == Contact::layer ? contact : judge_exactly(faces, query, met);
+}
+
+enum class Relation { coplanar, hidden, other };
+
+/// How a triangle lies to another, which hides it if it is wholly beyond that for a ray that meets
+/// the side `before`. That keeps what touches the far side of a wall out of a tie with the wall.
+RF_COLD Relation relation_of(const Faces& faces, TriangleSide side, TriangleSide before) {
+  if (are_flush(faces, index_of(side), Facet(faces, side), index_of(before),
+                Facet(faces, before))) {
+    return Relation::coplanar;
+  }
+  const ExactTriangle own(faces, index_of(side));
+  const ExactTriangle wall(faces, index_of(before));
+  if (are_coplanar(faces.frame, own, wall)) return Relation::coplanar;
+  const Vec3d heights = wall.heights_of(own) * (is_back(before) ? -1.0 : 1.0);
+  const double tolerance = wall.tolerance(faces.frame, own);
+  return largest(heights) <= tolerance && smallest(heights) < -tolerance ? Relation::hidden
+                                                                         : Relation::other;
+}
+
+/// The crossing of a tie that the ray meets first.
+RF_INLINE RayEnd first_of_tie(const Faces& faces, Span<const StoredCrossing> tie) {
+  LayerPlace best{};
+  bool best_is_hidden = false;
+  for (std::uint32_t i = 0; i < tie.size; ++i) {
+    const TriangleSide side = tie[i].side;
+    bool hidden = false;
+    for (std::uint32_t k = 0; k < tie.size && !hidden; ++k) {
+      hidden = tie[k].side != side && relation_of(faces, side, tie[k].side) == Relation::hidden;
+    }
+    const LayerPlace next = LayerPlace::among(faces, tie[i], tie, [&](const StoredCrossing& other) {
+      return relation_of(faces, side, other.side) == Relation::coplanar;
+    });
+    if (i > 0 && !(hidden != best_is_hidden ? best_is_hidden : next.is_before(faces, best)))
+      continue;
+    best = next;
+    best_is_hidden = hidden;
+  }
+  return tie.size > 0 ? RayEnd{best.crossing.distance, best.crossing.side} : RayEnd{};
+}
+
+struct Outcome {
+  enum class Kind {
+    crossing,  ///< The ray ends on a crossing that is no contact, or on none.
+    contact,
+    buried,
+    unclear,
+  };
+
+  Kind kind;
+  RayEnd end{};
+};
+
+/// Where a ray ends, given all its crossings up to `limit` that matter. It reorders them.
+RF_COLD Outcome resolve(const Faces& faces, const RayQuery& query, Span<StoredCrossing> crossings,
+                        float limit, Precision precision) {
+  const TriangleSide source = query.ray.source_of_ray();
+  Array<StoredCrossing, 2 * kKeptOfEachSide + 1> layers;
+  std::uint32_t layer_count = 1;
+  std::uint32_t count = 0;
+  float stop = limit;
+  for (std::uint32_t i = 0; i < crossings.size; ++i) {
+    const StoredCrossing next = crossings[i];
+    if (!(next.distance <= limit)) continue;
+    const bool is_near = next.stop != kNoContact;
+    const Contact contact =
+        is_near ? judge_contact(faces, query, next.side, precision) : Contact::blocks;
+    if (contact == Contact::unclear) return {Outcome::Kind::unclear};
+    if (contact == Contact::layer) {
+      layers[layer_count++] = {0, 0, next_layer(faces, source, next.side)};
+    } else if (contact == Contact::blocks) {
+      if (is_near) stop = min(next.stop, stop);
+      crossings[count++] = next;
+    }
+  }
+  if (layer_count > 1) {
+    layers[0] = {0, 0, met_side(source)};
+    const TriangleSide cover = find_cover(faces, {layers.items, layer_count});
+    if (cover != TriangleSide::none) {
+      return {Outcome::Kind::buried,
+              {query.ray.offset, side_of<TriangleSide>(index_of(cover), true)}};
+    }
+  }
+
+  std::uint32_t tied = 0;
+  bool misjudged = false;
+  for (std::uint32_t i = 0; i < count; ++i) {
+    if (crossings[i].distance > stop) continue;
+    misjudged = misjudged || is_misjudged(faces, query, crossings[i].side);
+    crossings[tied++] = crossings[i];
+  }
+  // A lone crossing is taken as it is, as it would be without any candidate.
+  const auto is_other = [&](std::uint32_t i) { return crossings[i].side != crossings[0].side; };
+  bool contested = false;
+  for (std::uint32_t i = 1; i < tied; ++i) contested = contested || is_other(i);
+  if (contested && misjudged && precision == Precision::single) return {Outcome::Kind::unclear};
+  return {stop < limit ? Outcome::Kind::contact : Outcome::Kind::crossing,
+          first_of_tie(faces, {crossings.data, tied})};
+}
+
+/// A ray's crossings from a search of its own. Of a deep tie or stack it keeps those met first.
+class CrossingSearch {
+ public:
+  RF_INLINE CrossingSearch(const SceneView& scene, const RayQuery& query, Precision precision)
+      : faces_(scene.faces),
+        query_(query),
+        precision_(precision),
+        limit_(query.limit),
+        stop_(query.limit) {
+    const ExactRay exact(faces_, query);
+    const FaceRay<float> face_ray(query.ray);
+    // The first walk learns where the ray stops, and the second keeps what lies up to there.
+    for (int walk = 0; walk < 2; ++walk) {
+      for_each_pair_along(scene, query.ray, limit_, [&](std::uint32_t pair) {
+        Array<Crossing<float>, 2> found{};
+        if (precision == Precision::single) {
+          const auto note = [&](const Crossing<float>& next) { found[next.side / 2 % 2] = next; };
+          cross_pair<NearMisses::ignored>(faces_, pair, face_ray, query.ray.offset,
+                                          query.ray.source, limit_, note);
+        }
+        for (std::uint32_t half = 0; half < faces_.pairs[pair].size(); ++half) {
+          if (precision == Precision::exact) found[half] = exact.cross(scene, 2 * pair + half);
+          if (counts(found[half])) add(found[half], walk == 1);
+        }
+      });
+    }
+  }
+
+  [[nodiscard]] RF_INLINE float limit() const { return limit_; }
+
+  /// Call it once.
+  RF_INLINE Span<StoredCrossing> take() {
+    std::uint32_t count = 0;
+    for (std::uint32_t list = 0; list < kLists; ++list) {
+      for (std::uint32_t i = 0; i < sizes_[list]; ++i) {
+        kept_[count++] = kept_[list * kKeptOfEachSide + i];
+      }
+    }
+    return {kept_.items, count};
+  }
+
+ private:
+  /// The fronts and the backs of the tie, and those of the layers at the origin.
+  static constexpr std::uint32_t kLists = 4;
+
+  [[nodiscard]] RF_INLINE bool counts(const Crossing<float>& next) const {
+    if (!next.found || !(next.distance >= 0 && next.distance <= limit_)) return false;
+    return query_.leaves_a_face()
+               ? index_of(next.side_of_ray()) != index_of(query_.ray.source_of_ray())
+               : is_within_range(query_, next);
+  }
+
+  RF_INLINE void add(const Crossing<float>& next, bool keeps) {
+    const float stop = next.distance + next.depth;
+    const bool is_near =
+        query_.leaves_a_face() && is_contact(next.distance, next.depth, query_.ray.offset);
+    const Contact contact =
+        is_near ? judge_contact(faces_, query_, next.side_of_ray(), precision_) : Contact::blocks;
+    if (!is_near) limit_ = min(stop, limit_);
+    if (contact == Contact::blocks) stop_ = min(stop, stop_);
+    if (keeps && contact != Contact::none &&
+        (contact != Contact::blocks || next.distance <= stop_)) {
+      keep({next.distance, is_near ? stop : kNoContact, next.side_of_ray()},
+           contact == Contact::layer);
+    }
+  }
+
+  RF_INLINE void keep(const StoredCrossing& next, bool is_layer) {
+    const auto is_behind = [&](const StoredCrossing& layer) {
+      return is_layer && !is_ahead(faces_, query_.ray.source_of_ray(), layer.side);
+    };
+    const std::uint32_t list = (is_layer ? 2 : 0) + (is_back(next.side) ? 1 : 0);
+    const Span<StoredCrossing> kept{&kept_[list * kKeptOfEachSide], sizes_[list]};
+    sizes_[list] = insert_sorted(kept, kKeptOfEachSide, next, [&](const auto& a, const auto& b) {
+      return is_behind(a) != is_behind(b) ? is_behind(b) : precedes(faces_, a, b);
+    });
+  }
+
+  const Faces& faces_;
+  const RayQuery& query_;
+  Precision precision_;
+  /// Where the ray stops without its contacts, and with them.
+  float limit_, stop_;
+  Array<std::uint32_t, kLists> sizes_{};
+  Array<StoredCrossing, kLists * kKeptOfEachSide> kept_;
+};
+
+/// Also sets where the ray stops.
+RF_COLD Outcome trace_again(const SceneView& scene, const RayQuery& query, Precision precision,
+                            float& limit) {
+  CrossingSearch search(scene, query, precision);
+  limit = search.limit();
+  return resolve(scene.faces, query, search.take(), limit, precision);
+}
+
+/// Whether a ray truly passes close to a triangle that it nearly missed before `threshold`. Every
+/// tree leads to those that it does, whatever others it may lead to.
+RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, float limit,
+                             float threshold) {
+  const Faces& faces = scene.faces;
+  const Ray<float>& ray = query.ray;
+  const FaceRay<float> face_ray(ray);
+  bool found = false;
+  const auto consider = [&](const Crossing<float>& next) {
+    const std::uint32_t index = index_of(next.side_of_ray());
+    if (found || !next.missed || !(near_miss_distance(next, ray) < threshold)) return;
+    if (query.leaves_a_face()) {
+      const Facet source(faces, ray.source_of_ray());
+      if (largest(source.heights_of(Facet(faces, next.side_of_ray()))) <= source.epsilon) return;
+    } else if (!is_within_range(query, next)) {
+      return;
+    }
+    const Approach nearest = ExactRay(faces, query).approach(faces.exact_triangle(index));
+    found = nearest.distance >= ray.offset && nearest.distance <= limit &&
+            nearest.clearance() <= 2 * kRoundingEpsilons * faces.planes[index].epsilon;
+  };
+  for_each_pair_along(scene, ray, limit, [&](std::uint32_t pair) {
+    cross_pair<NearMisses::noted>(faces, pair, face_ray, ray.offset, ray.source, limit, consider);
+  });
+  return found;
+}
+
+RF_OUT_OF_LINE RayEnd settle(const SceneView& scene, const RayQuery& query, Findings findings,
+                             TieCandidates& candidates) {
+  float& limit = findings.limit;
+  Outcome outcome{Outcome::Kind::unclear};
+  if (findings.candidate_count <= kMaxCandidates) {
+    candidates[findings.candidate_count] = {findings.nearest.distance, kNoContact,
+                                            findings.nearest.side};
+    outcome = resolve(scene.faces, query, {candidates.items, findings.candidate_count + 1}, limit,
+                      Precision::single);
+  } else if (!query.ray.degenerate) {
+    outcome = trace_again(scene, query, Precision::single, limit);
+  }
+  if (outcome.kind == Outcome::Kind::crossing) {
+    const float threshold = crack_threshold(outcome.end, limit);
+    if (findings.near_miss < threshold && passes_a_border(scene, query, limit, threshold)) {
+      outcome.kind = Outcome::Kind::unclear;
+    }
+  }
+  if (outcome.kind != Outcome::Kind::unclear) return outcome.end;
+  return trace_again(scene, query, Precision::exact, limit).end;
+}
+
+RF_OUT_OF_LINE bool passes_through(const Faces& faces, const RayQuery& query, TriangleSide met) {
+  const Contact contact = judge_contact(faces, query, met, Precision::single);
+  if (contact != Contact::layer) return contact == Contact::blocks;
+  const Array<StoredCrossing, 2> layers{{{0, 0, met_side(query.ray.source_of_ray())}, {0, 0, met}}};
+  return find_cover(faces, {layers.items, 2}) != TriangleSide::none;
+}
+
+RF_OUT_OF_LINE bool may_shade(const Faces& faces, TriangleSide source, TriangleSide met) {
+  return classify_contact(faces, source, index_of(met), true) != Contact::none;
+}
+
+RF_OUT_OF_LINE bool is_covered(const SceneView& scene, TriangleSide side,
+                               Barycentric<float> place) {
+  const Facet facet(scene.faces, side);
+  const RayQuery query{
+      {facet.triangle.at(place), facet.normal, facet.epsilon, ordinal(side), place},
+      kContactEpsilons * facet.epsilon};
+  float limit = 0;
+  return trace_again(scene, query, Precision::exact, limit).kind == Outcome::Kind::buried;
+}
+
+}  // namespace rayface
+// NOLINTEND(misc-definitions-in-headers)

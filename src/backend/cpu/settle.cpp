@@ -1,0 +1,2 @@
+// The host's one copy of what kernels/trace/settle.hpp declares.
+#include "kernels/trace/ties.hpp"
