@@ -70,7 +70,7 @@ struct ExactTriangle {
     const double rounding = 2 * dot(abs(normal), frame.rounding) * lever;
     // A gap that is wide for the face is real. Across an axis, equal numbers are rounded alike.
     const double most = largest(abs(normal)) > 1 - 1e-12 ? 0x1p-14 * narrower : width / 16;
-    return min(rounding, most) + kExporterSlack * narrower + frame.noise();
+    return min(rounding, most) + kExporterSlack * narrower + frame.noise(corners.reach());
   }
 
   [[nodiscard]] RF_INLINE Vec3d nearest_to(const Vec3d& point) const {

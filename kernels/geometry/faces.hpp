@@ -35,8 +35,24 @@ struct alignas(64) TrianglePair {
   [[nodiscard]] RF_INLINE std::uint32_t size() const { return is_lone() ? 1 : 2; }
 };
 
-/// The mesh's vertices at the corners of a TrianglePair.
-struct alignas(16) PairVertices : Array<std::uint32_t, 4> {};
+/// What rounding to float took from the corners of a TrianglePair, as a share of each coordinate.
+struct alignas(8) PairResiduals {
+  static constexpr double kStep = 0x1p-39;
+
+  Array<Array<std::int16_t, 3>, 4> steps;
+
+  RF_INLINE void set(int corner, const Vec3d& exact, const Vec3f& rounded) {
+    for (int axis = 0; axis < 3; ++axis) {
+      const double share = rounded[axis] != 0 ? exact[axis] / rounded[axis] - 1 : 0;
+      steps[corner][axis] = static_cast<std::int16_t>(min(max(share / kStep, -32767.0), 32767.0));
+    }
+  }
+
+  [[nodiscard]] RF_INLINE Vec3d restore(std::uint32_t corner, const Vec3f& rounded) const {
+    const auto along = [&](int axis) { return rounded[axis] * (1 + kStep * steps[corner][axis]); };
+    return {along(0), along(1), along(2)};
+  }
+};
 
 struct alignas(16) Plane {
   /// Of unit length. It comes from the double-precision corners, since rounding to float can turn a
@@ -73,9 +89,8 @@ struct Faces {
   /// Each set of coincident triangles, from the top down.
   const std::uint32_t* layers;
 
-  // The mesh itself.
-  const PairVertices* pair_vertices;
-  const Vec3d* vertices;
+  /// For each pair.
+  const PairResiduals* residuals;
   Frame frame;
 
   [[nodiscard]] RF_INLINE Triangle<float> triangle(std::uint32_t index) const {
@@ -86,12 +101,12 @@ struct Faces {
     return pairs[triangle / 2].face[triangle % 2];
   }
 
-  /// In the frame, with its corners in the same order.
+  /// The same to 39 bits.
   [[nodiscard]] RF_INLINE Triangle<double> exact_triangle(std::uint32_t index) const {
-    const PairVertices& at = pair_vertices[index / 2];
     const std::uint32_t half = index % 2;
-    const double scale = 1 / frame.unit;
-    const auto corner = [&](std::uint32_t i) { return (vertices[at[i]] - frame.centre) * scale; };
+    const auto corner = [&](std::uint32_t i) {
+      return residuals[index / 2].restore(i, pairs[index / 2].corner(i));
+    };
     return {corner(2 * half), corner(1), corner(2 + half)};
   }
 

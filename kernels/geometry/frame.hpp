@@ -15,9 +15,9 @@ struct Frame {
   /// How far the digits of the mesh's file may have moved a vertex along each axis, in the frame.
   Vec3d rounding{};
 
-  /// The same for double precision, and the arithmetic that goes with it.
-  [[nodiscard]] RF_INLINE double noise() const {
-    return 0x1p-48 * (largest(abs(centre)) / unit + reach);
+  /// The same for the mesh's doubles and for PairResiduals, where coordinates are up to `size`.
+  [[nodiscard]] RF_INLINE double noise(double size) const {
+    return 0x1p-48 * largest(abs(centre)) / unit + 0x1p-37 * size;
   }
 
   [[nodiscard]] RF_INLINE Vec3d to_frame(const Vec3d& point) const {

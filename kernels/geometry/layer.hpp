@@ -15,9 +15,10 @@ struct Layer {
     gap = 4,         ///< A parallel face is within a few epsilons of it, but not coplanar.
     solid = 8,       ///< Its region is opposed somewhere, and is a face of a solid.
     room = 16,       ///< Its region is opposed somewhere, and is a wall of a room.
+    deep = 32,       ///< It is one of hundreds of layers, and no more is known of it.
   };
 
-  /// From the top: the region's area in 21 bits, 16 of a hash of its names, 22 of the face's own
+  /// From the top: the region's area in 21 bits, 16 of a hash of its names, 21 of the face's own
   /// area, and the flags. Areas are rounded, so that equal ones stay equal in any pose.
   std::uint64_t bits;
 
@@ -26,16 +27,16 @@ struct Layer {
       return ((bit_cast<std::uint64_t>(area) >> (62 - count)) + 1) / 2;
     };
     return {leading(region_area, 21) << 43 | std::uint64_t{names >> 16} << 27 |
-            leading(face_area, 22) << 5};
+            leading(face_area, 21) << 6};
   }
 
-  [[nodiscard]] RF_INLINE std::uint32_t flags() const { return bits & 31U; }
+  [[nodiscard]] RF_INLINE std::uint32_t flags() const { return bits & 63U; }
   [[nodiscard]] RF_INLINE bool has(Flag flag) const {
     return (flags() & static_cast<std::uint32_t>(flag)) != 0;
   }
 
   /// Of layers that point the same way, that of lower rank lies on top.
-  [[nodiscard]] RF_INLINE std::uint64_t rank() const { return bits >> 5; }
+  [[nodiscard]] RF_INLINE std::uint64_t rank() const { return bits >> 6; }
   /// It grows with the region's area.
   [[nodiscard]] RF_INLINE std::uint32_t region_size() const { return bits >> 43; }
 

@@ -134,17 +134,17 @@ void set_hidden_pairs_aside(E& executor, FaceBuffers& buffers, EmitterBuffers& e
 
   auto pairs = executor.template allocate<TrianglePair>(buffers.pairs.size());
   auto planes = executor.template allocate<Plane>(buffers.planes.size());
-  auto vertices = executor.template allocate<PairVertices>(buffers.pairs.size());
+  auto residuals = executor.template allocate<PairResiduals>(buffers.pairs.size());
   auto sets = executor.template allocate<Coincident>(buffers.coincident.size());
   TrianglePair* const pair = pairs.data();
   Plane* const plane = planes.data();
-  PairVertices* const corners = vertices.data();
+  PairResiduals* const residual = residuals.data();
   Coincident* const set = sets.data();
   std::uint32_t* const layer = buffers.layers.data();
   std::uint32_t* const triangle = emitters.triangle.data();
   executor.for_each("move triangles", sets.size(), [=] RF_SHARED(std::uint32_t i) {
     if (i % 2 == 0) pair[renumbered(i) / 2] = old.pairs[i / 2];
-    if (i % 2 == 0) corners[renumbered(i) / 2] = old.pair_vertices[i / 2];
+    if (i % 2 == 0) residual[renumbered(i) / 2] = old.residuals[i / 2];
     plane[renumbered(i)] = old.planes[i];
     set[renumbered(i)] = old.coincident[i];
     layer[i] = renumbered(layer[i]);
@@ -154,7 +154,7 @@ void set_hidden_pairs_aside(E& executor, FaceBuffers& buffers, EmitterBuffers& e
   });
   buffers.pairs = std::move(pairs);
   buffers.planes = std::move(planes);
-  buffers.pair_vertices = std::move(vertices);
+  buffers.residuals = std::move(residuals);
   buffers.coincident = std::move(sets);
   buffers.hidden_pairs = old.pair_count - exposed;
 }

@@ -15,13 +15,14 @@ struct LooseTriangles {
   Buffer<Triangle<float>> corners;
   /// Three vertices for each, before any flip.
   Buffer<const std::uint32_t> vertices;
+  Buffer<const Point> points;
   Buffer<Plane> plane;
   Buffer<std::uint32_t> face;
   Buffer<std::uint32_t> partner;
 
-  [[nodiscard]] Neighbours neighbours(const TriangulatedMesh& input,
-                                      const PreparedScene& scene) const {
-    return {corners.data(), vertices.data(), scene.faces.view().vertices, input.flip};
+  [[nodiscard]] Neighbours neighbours(const TriangulatedMesh& input) const {
+    return {corners.data(), vertices.data(), reinterpret_cast<const Vec3d*>(points.data()),
+            input.flip};
   }
 };
 
@@ -39,16 +40,19 @@ LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, Prepare
   EmitterBuffers& buffers = scene.emitters;
   const std::size_t faces = input.mesh.face_count();
   const std::size_t triangles = input.corners.size() / 3;
-  scene.faces.vertices = executor.share(std::span<const Point>(input.mesh.vertices));
+  auto points = executor.share(std::span<const Point>(input.mesh.vertices));
   scene.faces.frame = input.frame;
   auto corners = executor.share(input.corners);
   const auto face_starts = executor.share(std::span<const std::uint32_t>(input.mesh.face_starts));
-  const TriangleSoup soup{scene.faces.view().vertices, corners.data(), input.frame};
+  const TriangleSoup soup{reinterpret_cast<const Vec3d*>(points.data()), corners.data(),
+                          input.frame};
 
   buffers.first_piece = executor.template allocate<std::uint32_t>(faces + 1);
   buffers.area = executor.template allocate<float>(faces);
   buffers.area_before = executor.template allocate<std::uint32_t>(triangles);
-  LooseTriangles loose{executor.template allocate<Triangle<float>>(triangles), std::move(corners),
+  LooseTriangles loose{executor.template allocate<Triangle<float>>(triangles),
+                       std::move(corners),
+                       std::move(points),
                        executor.template allocate<Plane>(triangles),
                        executor.template allocate<std::uint32_t>(triangles),
                        executor.template allocate<std::uint32_t>(triangles)};
@@ -87,7 +91,7 @@ LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, Prepare
   return loose;
 }
 
-/// Fills the pairs and their planes and vertices, and the `triangle` of the emitters.
+/// Fills the pairs and their planes and residuals, and the `triangle` of the emitters.
 template <Executor E>
 void pack_pairs(E& executor, const LooseTriangles& loose, const Neighbours& all,
                 FaceBuffers& buffers, EmitterBuffers& emitters) {
@@ -103,26 +107,28 @@ void pack_pairs(E& executor, const LooseTriangles& loose, const Neighbours& all,
   emitters.triangle = executor.template allocate<std::uint32_t>(count);
   buffers.pairs = executor.template allocate<TrianglePair>(pair_count);
   buffers.planes = executor.template allocate<Plane>(2 * pair_count);
-  buffers.pair_vertices = executor.template allocate<PairVertices>(pair_count);
+  buffers.residuals = executor.template allocate<PairResiduals>(pair_count);
   const Triangle<float>* const triangles = loose.corners.data();
   const Plane* const loose_plane = loose.plane.data();
   const std::uint32_t* const face_of = loose.face.data();
   std::uint32_t* const number = emitters.triangle.data();
   TrianglePair* const pairs = buffers.pairs.data();
-  PairVertices* const pair_vertices = buffers.pair_vertices.data();
+  PairResiduals* const residuals = buffers.residuals.data();
+  const Frame frame = buffers.frame;
   Plane* const plane = buffers.planes.data();
   executor.for_each("pack pairs", count, [=] RF_SHARED(std::uint32_t i) {
     if (partner[i] == kLeftOut) number[i] = kNoTriangle;
     if (!leads_pair(i, partner[i])) return;
     const std::uint32_t index = pair_number[i];
     TrianglePair pair{};
-    const PairVertices corners = choose_corners(all, i, partner[i]);
+    PairResiduals residual{};
+    const Array<std::uint32_t, 4> corners = choose_corners(all, i, partner[i]);
     for (int k = 0; k < 4; ++k) {
       const std::uint32_t turn = corners[k] % 3;
       const Triangle<float>& from = triangles[corners[k] / 3];
       const Vec3f corner = turn == 0 ? from.a : turn == 1 ? from.b : from.c;
       for (int axis = 0; axis < 3; ++axis) pair.rows[axis][k] = corner[axis];
-      pair_vertices[index][k] = all.vertex(corners[k]);
+      residual.set(k, frame.to_frame(all.points[all.vertex(corners[k])]), corner);
     }
     const Array<std::uint32_t, 2> members{i, partner[i] == kUnpaired ? i : partner[i]};
     Array<float, 2> thickness{};
@@ -141,6 +147,7 @@ void pack_pairs(E& executor, const LooseTriangles& loose, const Neighbours& all,
     }
     pair.thickness = {thickness[0], thickness[1]};
     pairs[index] = pair;
+    residuals[index] = residual;
   });
 }
 
@@ -149,9 +156,9 @@ template <Executor E>
 void make_face_buffers(E& executor, const TriangulatedMesh& input, PreparedScene& scene,
                        double* areas) {
   const LooseTriangles loose = measure_faces(executor, input, scene, areas);
-  find_partners(executor, loose.neighbours(input, scene),
-                static_cast<std::uint32_t>(loose.corners.size()), loose.partner.data());
-  pack_pairs(executor, loose, loose.neighbours(input, scene), scene.faces, scene.emitters);
+  find_partners(executor, loose.neighbours(input), static_cast<std::uint32_t>(loose.corners.size()),
+                loose.partner.data());
+  pack_pairs(executor, loose, loose.neighbours(input), scene.faces, scene.emitters);
 }
 
 }  // namespace rayface

@@ -101,8 +101,8 @@ RF_INLINE bool leads_pair(std::uint32_t self, std::uint32_t partner) {
 }
 
 /// The corners, as Neighbours numbers them, of the pair that triangle `self` leads.
-RF_INLINE PairVertices choose_corners(const Neighbours& all, std::uint32_t self,
-                                      std::uint32_t partner) {
+RF_INLINE Array<std::uint32_t, 4> choose_corners(const Neighbours& all, std::uint32_t self,
+                                                 std::uint32_t partner) {
   Array<std::uint32_t, 2> starts{3 * self, 3 * self};
   if (partner != kUnpaired) find_shared_edge(all, self, partner, starts);
   return {{starts[0], Neighbours::next(starts[0], 1), Neighbours::next(starts[0], 2),

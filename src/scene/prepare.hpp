@@ -36,7 +36,7 @@ void require_memory_to_prepare(const E& executor, std::uint64_t faces, std::uint
 inline std::uint64_t least_bytes_needed(const TriangulatedMesh& input, bool on_host) {
   constexpr std::uint64_t kPerTriangle =
       8 +
-      (sizeof(TrianglePair) + 2 * sizeof(Plane) + sizeof(PairVertices) + kBuilderBytesPerLeaf) / 2;
+      (sizeof(TrianglePair) + 2 * sizeof(Plane) + sizeof(PairResiduals) + kBuilderBytesPerLeaf) / 2;
   return input.corners.size() / 3 * kPerTriangle + input.mesh.face_count() * (on_host ? 64 : 32);
 }
 

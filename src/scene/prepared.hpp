@@ -31,9 +31,7 @@ struct FaceBuffers {
   /// So many of the last pairs are left out of every search.
   std::uint32_t hidden_pairs = 0;
 
-  Buffer<PairVertices> pair_vertices;
-  /// On the host, they are the mesh's own.
-  Buffer<const Point> vertices;
+  Buffer<PairResiduals> residuals;
   Frame frame{};
 
   [[nodiscard]] Faces view() const {
@@ -44,14 +42,13 @@ struct FaceBuffers {
             layer.data(),
             coincident.data(),
             layers.data(),
-            pair_vertices.data(),
-            reinterpret_cast<const Vec3d*>(vertices.data()),
+            residuals.data(),
             frame};
   }
 
   [[nodiscard]] std::size_t bytes() const {
     return pairs.bytes() + planes.bytes() + layer.bytes() + coincident.bytes() + layers.bytes() +
-           pair_vertices.bytes() + vertices.bytes();
+           residuals.bytes();
   }
 };
 
@@ -98,7 +95,7 @@ struct FaceContact {
 
 struct TreeBuffers {
   Buffer<Node> nodes;
-  Branch root{{}, 0, {}, kNoLink};
+  Branch root{Vec3f{}, 0.0F, UpperBounds{}, kNoLink};
 
   [[nodiscard]] Tree view() const { return {nodes.data(), root}; }
 };

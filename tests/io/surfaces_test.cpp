@@ -39,7 +39,8 @@ class SurfacesTest : public testing::Test {
             .materials = {{"", "oak"}, {0, 1, 1}},
             .material_library = {},
             .missing_libraries = {},
-            .parents = {}};
+            .parents = {},
+            .rounding = {}};
   std::vector<double> areas{1, 2, 4};
 };
 

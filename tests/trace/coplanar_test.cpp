@@ -205,10 +205,13 @@ TEST_P(Coplanar, TwoSidedTheBackOfADuplicateShootsIntoTheNextNumber) {
   }
 }
 
-TEST_P(Coplanar, TwoSidedBackToBackFacesDoNotBlockEachOther) {
+TEST_P(Coplanar, TwoSidedTheBacksOfBackToBackFacesAreBuried) {
   const auto check = [](const Layers& layers) {
-    expect_back_to_back(layers, 0, 1);
-    EXPECT_EQ(layers.from_back(0, 1).hits + layers.from_back(1, 0).hits, 0U);
+    EXPECT_TRUE(is_about(layers.from_above(0), point_to_square(2)));
+    EXPECT_TRUE(is_about(layers.from_below(1), point_to_square(2)));
+    EXPECT_EQ(layers.from_front(0, 1).hits + layers.from_front(1, 0).hits, 0U);
+    EXPECT_TRUE(is_about(layers.from_back(0, 1), 1));
+    EXPECT_TRUE(is_about(layers.from_back(1, 0), 1));
   };
   in_each_pose(square(2) + square(2).reversed(), check, true);
 }

@@ -1,5 +1,6 @@
 // No ray is lost, and none hits what it cannot reach.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -73,6 +74,92 @@ TEST_P(HeavyClosedMesh, LShapedRoom) {
 }
 
 TEST_P(HeavyClosedMesh, FurnishedRoom) { EXPECT_TRUE(holds_every_ray(sample_scene("room"))); }
+
+/// A closed shape from z = 0 to 1 that faces inward. Its rings have these radii along x and y.
+Shape spindle(int sides, Vec3d bottom, Vec3d top) {
+  const auto corner = [&](const Vec3d& radii, int i, double z) {
+    const double angle = 2 * std::numbers::pi * (i % sides) / sides;
+    return Vec3d{radii.x * std::cos(angle), radii.y * std::sin(angle), z};
+  };
+  Shape shape;
+  for (int i = 0; i < sides; ++i) {
+    const Vec3d a = corner(bottom, i, 0);
+    const Vec3d b = corner(bottom, i + 1, 0);
+    shape += face_through({{0, 0, 0}, a, b}) + face_through({a, corner(top, i + 1, 1), b});
+    if (top.x == 0) continue;
+    shape += face_through({a, corner(top, i, 1), corner(top, i + 1, 1)}) +
+             face_through({{0, 0, 1}, corner(top, i + 1, 1), corner(top, i, 1)});
+  }
+  return shape;
+}
+
+/// Tubes, needles, ribbons and flat fans whose length is `aspect` times their width.
+std::vector<Shape> thin_shapes(double aspect) {
+  const Vec3d round = splat(0.5 / aspect);
+  const auto flattened = [&](const Vec3d& p) { return Vec3d{p.x, p.y, p.z / aspect}; };
+  return {
+      spindle(3, round, round),
+      spindle(64, round, round),
+      spindle(16, round, {}),
+      spindle(12, round.with(0, 0.5 / std::sqrt(aspect)), round.with(0, 0.5 / std::sqrt(aspect))),
+      spindle(100, splat(0.5), {}).mapped(flattened),
+      unit_room().mapped(flattened)};
+}
+
+/// Each shape level, tilted, and tilted in a corner of a site a thousand times its length.
+void expect_thin_shapes_hold(std::uint64_t rays_in_all) {
+  const Shape site = square(1000, -2, 8).reversed();
+  const std::array aspects{1e2, 1e3, 1e4, 1e5, 1e6};
+  const std::uint64_t rays = rays_in_all / (aspects.size() * thin_shapes(1).size() * 3);
+  for (const double aspect : aspects) {
+    for (int kind = 0; const Shape& shape : thin_shapes(aspect)) {
+      SCOPED_TRACE(testing::Message() << "shape " << kind++ << " of aspect " << aspect);
+      EXPECT_TRUE(all_end_on_fronts(count_in_all(shape, rays)));
+      EXPECT_TRUE(all_end_on_fronts(count_in_all(shape.tilted(kind), rays))) << "tilted";
+      const Scene in_site = BackendTest::prepare(shape.tilted(kind).moved({400, -300, 9}) + site);
+      const std::uint64_t faces = shape.faces.size();
+      EXPECT_TRUE(
+          all_end_on_fronts(count(in_site, {.rays = rays / faces + 1, .faces = {.end = faces}})))
+          << "in a site";
+    }
+  }
+}
+
+TEST_P(HeavyClosedMesh, TubesNeedlesAndFans) {
+  expect_thin_shapes_hold(on_gpu() ? 1'000'000'000 : 200'000);
+}
+
+/// It takes minutes: run it with --gtest_also_run_disabled_tests.
+TEST_P(HeavyClosedMesh, DISABLED_TubesNeedlesAndFansForLong) {
+  expect_thin_shapes_hold(on_gpu() ? 100'000'000'000 : 100'000'000);
+}
+
+TEST_P(HeavyClosedMesh, ThinTubeRoundedToSixDecimals) {
+  for (const double radius : {1e-2, 1e-3, 1e-4}) {
+    const Shape tube = prism(disc(radius, 0, 32).faces[0], 1).reversed().tilted(1).rounded();
+    EXPECT_TRUE(all_end_on_fronts(count_in_all(tube, on_gpu() ? 100'000'000 : 50'000))) << radius;
+  }
+}
+
+/// A room whose walls each have a mesh of their own, so that every edge is full of T-junctions.
+Shape room_of_unlike_walls() {
+  Shape room;
+  for (int wall = 0; wall < 6; ++wall) {
+    const std::ptrdiff_t cells = 3 + 2 * wall;
+    const Shape all = unit_room(static_cast<int>(cells));
+    const auto first = all.faces.begin() + wall * cells * cells;
+    room.faces.insert(room.faces.end(), first, first + cells * cells);
+  }
+  return room;
+}
+
+TEST_P(HeavyClosedMesh, CracksAtTJunctionsAreNoOpenings) {
+  const Shape room = room_of_unlike_walls().tilted(1);
+  EXPECT_TRUE(holds_every_ray(room));
+  EXPECT_TRUE(holds_every_ray(room.rounded()));
+  // Six decimals leave so small a room cracks through which one ray in 10,000 would get out.
+  EXPECT_TRUE(all_end_on_fronts(count_in_all(room.scaled(0.01).rounded(), 1'000'000)));
+}
 
 TEST_P(HeavyClosedMesh, MoreThan65535Faces) {
   const Counts counts = count(prepare(unit_room(105)), {.rays = 3});

@@ -189,7 +189,8 @@ class PlacedCell {
     const double size = length(across);
     // No cell is left narrower than the rounding that may have made it.
     const double strip = min(2 * length(frame.rounding), own.width / 16) +
-                         kExporterSlack * min(own.width, other.longest) + frame.noise();
+                         kExporterSlack * min(own.width, other.longest) +
+                         frame.noise(own.corners.reach());
     return {
         {ends[0], across * (1 / max(size, 1e-300)), strip}, ends[1], count == 2 && size > strip};
   }
@@ -236,7 +237,8 @@ class PlacedCell {
         }
       }
     }
-    return {from, chord * (1 / max(length(chord), 1e-300)), scene_.faces.frame.noise()};
+    return {from, chord * (1 / max(length(chord), 1e-300)),
+            scene_.faces.frame.noise(own.corners.reach())};
   }
 
   [[nodiscard]] RF_INLINE Verdict classify() const {

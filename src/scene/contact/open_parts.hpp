@@ -264,16 +264,17 @@ std::vector<FaceContact> find_contacts(E& executor, const PreparedScene& scene) 
   executor.for_each("start contacts", faces.count, [=] RF_SHARED(std::uint32_t face) {
     contact[face] = {kNoFace, kNoFace, faces.layer[face].has(Layer::Flag::solid)};
   });
-  for_each_overlap(executor, view, [=] RF_SHARED(std::uint32_t a, std::uint32_t b, bool opposed) {
-    const std::uint32_t first = faces.face_of(a);
-    const std::uint32_t second = faces.face_of(b);
-    if (first == second || !are_coplanar(faces, a, b)) return false;
-    const std::uint32_t upper = faces.lies_on(first, second) ? first : second;
-    const std::uint32_t lower = first ^ second ^ upper;
-    atomic_min(opposed ? contact[upper].opposite : contact[upper].below, lower);
-    if (opposed) atomic_min(contact[lower].opposite, upper);
-    return true;
-  });
+  for_each_overlap(executor, view, nullptr,
+                   [=] RF_SHARED(std::uint32_t a, std::uint32_t b, bool opposed) {
+                     const std::uint32_t first = faces.face_of(a);
+                     const std::uint32_t second = faces.face_of(b);
+                     if (first == second || !are_coplanar(faces, a, b)) return false;
+                     const std::uint32_t upper = faces.lies_on(first, second) ? first : second;
+                     const std::uint32_t lower = first ^ second ^ upper;
+                     atomic_min(opposed ? contact[upper].opposite : contact[upper].below, lower);
+                     if (opposed) atomic_min(contact[lower].opposite, upper);
+                     return true;
+                   });
   return download(executor, contacts);
 }
 

@@ -10,6 +10,9 @@ namespace rayface {
 /// The triangles of one pair, and their search for others that overlap them.
 class OverlapSearch {
  public:
+  /// A pair with more than this near it, such as a ground plane under a city, is *crowded*.
+  static constexpr int kMostLeaves = 96;
+
   RF_INLINE OverlapSearch(const Faces& faces, std::uint32_t pair)
       : faces_(faces),
         pair_(pair),
@@ -30,9 +33,10 @@ class OverlapSearch {
   }
 
   /// Calls `visit(own triangle, other triangle, whether opposed)` for the parallel triangles of
-  /// another pair that overlap one of these, and are near it.
+  /// another pair that overlap one of these, and are near it. Returns whether there are any.
   template <class Visit>
-  RF_INLINE void compare(std::uint32_t pair, Visit visit) const {
+  RF_INLINE bool compare(std::uint32_t pair, Visit visit) const {
+    bool found = false;
     for (std::uint32_t index = 2 * pair; index < 2 * pair + 2; ++index) {
       const Vec3f normal = faces_.planes[index].normal;
       for (std::uint32_t half = 0; half < size_; ++half) {
@@ -42,9 +46,24 @@ class OverlapSearch {
         const Facet other = facet(index);
         if (own_[half].is_near(other) && own_[half].overlaps(other)) {
           visit(2 * pair_ + half, index, alignment < 0);
+          found = true;
         }
       }
     }
+    return found;
+  }
+
+  /// Whether so many layers lie at its middle that comparing each with each would take too long.
+  [[nodiscard]] RF_INLINE bool is_deep(const SceneView& scene) const {
+    const Facet& own = own_[0];
+    const Vec3f middle = own.triangle.at({1 / 3.0F, 1 / 3.0F});
+    int left = 2 * kMostLeaves;
+    for_each_triangle_in(scene, Box::around(middle).widened(own.epsilon), [&](std::uint32_t index) {
+      const Facet other = facet(index);
+      if (own.is_near(other) && other.triangle.holds(middle, own.normal, 0)) --left;
+      return left > 0;
+    });
+    return left == 0;
   }
 
  private:
@@ -64,11 +83,11 @@ struct OverlapCounts {
 };
 
 /// Calls `visit`, as OverlapSearch::compare does, for all overlaps of a scene and perhaps twice. It
-/// returns whether that one counts. Returns whether any did.
+/// returns whether that one counts. Returns whether any did. With `layer`, it marks deep pairs
+/// there in place of searching them.
 template <Executor E, class Visit>
-bool for_each_overlap(E& executor, const SceneView& scene, Visit visit) {
-  // A ground plane may have a whole city standing on it. Such a pair is searched in tiles.
-  constexpr int kMostLeaves = E::kOnHost ? 1024 : 96;
+bool for_each_overlap(E& executor, const SceneView& scene, Layer* layer, Visit visit) {
+  // Crowded pairs are searched in tiles.
   constexpr std::uint32_t kTilesAcross = E::kOnHost ? 1 : 8;
   const auto counts = zeros<OverlapCounts>(executor, 1);
   const auto crowded_pairs = executor.template allocate<std::uint32_t>(scene.faces.pair_count);
@@ -81,12 +100,13 @@ bool for_each_overlap(E& executor, const SceneView& scene, Visit visit) {
   executor.for_each("find overlaps", scene.faces.pair_count, [=] RF_SHARED(std::uint32_t pair) {
     const OverlapSearch search(scene.faces, pair);
     const Box box = merge(search.reach_of(0), search.reach_of(1));
-    int left = scene.tree.root.link != kNoLink ? kMostLeaves : INT32_MAX;
+    const bool has_tree = scene.tree.root.link != kNoLink;
+    int left = OverlapSearch::kMostLeaves;
     for_each_pair_where(
         scene, [&](const Branch& branch) { return branch.overlaps(box); },
         [&](std::uint32_t other) {
-          search.compare(other, note);
-          return --left > 0;
+          if (search.compare(other, note) || has_tree) --left;
+          return left > 0;
         });
     if (left == 0) crowded[AtomicRef<std::uint32_t>(count->crowded).fetch_add(1, kRelaxed)] = pair;
   });
@@ -99,6 +119,13 @@ bool for_each_overlap(E& executor, const SceneView& scene, Visit visit) {
         const OverlapSearch search(scene.faces, crowded[i / kTasks]);
         const std::uint32_t half = i % 2;
         if (half >= search.size()) return;
+        if (layer != nullptr && search.is_deep(scene)) {
+          using Flag = Layer::Flag;
+          Layer& own = layer[scene.faces.face_of(2 * crowded[i / kTasks] + half)];
+          own.set(Flag::deep);
+          own.set(Flag::overlapped);
+          return own.set(Flag::gap);
+        }
         Box tile = search.reach_of(half);
         const Vec3f size = tile.size();
         const int thinnest = size.x == smallest(size) ? 0 : size.y == smallest(size) ? 1 : 2;
@@ -121,7 +148,7 @@ template <Executor E>
 bool mark_overlaps(E& executor, const SceneView& scene, Layer* layer) {
   const Faces faces = scene.faces;
   return for_each_overlap(
-      executor, scene, [=] RF_SHARED(std::uint32_t a, std::uint32_t b, bool opposed) {
+      executor, scene, layer, [=] RF_SHARED(std::uint32_t a, std::uint32_t b, bool opposed) {
         using Flag = Layer::Flag;
         const bool coplanar = are_coplanar(faces, a, b);
         const Flag flag = !coplanar ? Flag::gap : opposed ? Flag::opposed : Flag::overlapped;

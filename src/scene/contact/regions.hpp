@@ -87,7 +87,8 @@ struct RegionSearch {
 
   [[nodiscard]] RF_INLINE bool takes_part(std::uint32_t index) const {
     return index % 2 < scene.faces.pairs[index / 2].size() &&
-           scene.faces.coincident_with(index).is_empty();
+           scene.faces.coincident_with(index).is_empty() &&
+           !scene.faces.layer_of(index).has(Layer::Flag::deep);
   }
 
   RF_INLINE void want_plane(std::uint32_t index) const {
