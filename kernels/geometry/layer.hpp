@@ -16,9 +16,10 @@ struct Layer {
     solid = 8,       ///< Its region is opposed somewhere, and is a face of a solid.
     room = 16,       ///< Its region is opposed somewhere, and is a wall of a room.
     deep = 32,       ///< It is one of hundreds of layers, and no more is known of it.
+    lined = 64,      ///< Its solid has a room inside that fills it.
   };
 
-  /// From the top: the region's area in 21 bits, 16 of a hash of its names, 21 of the face's own
+  /// From the top: the region's area in 21 bits, 15 of a hash of its names, 21 of the face's own
   /// area, and the flags. Areas are rounded, so that equal ones stay equal in any pose.
   std::uint64_t bits;
 
@@ -26,19 +27,31 @@ struct Layer {
     const auto leading = [](double area, int count) {
       return ((bit_cast<std::uint64_t>(area) >> (62 - count)) + 1) / 2;
     };
-    return {leading(region_area, 21) << 43 | std::uint64_t{names >> 16} << 27 |
-            leading(face_area, 21) << 6};
+    return {leading(region_area, 21) << 43 | std::uint64_t{names >> 17} << 28 |
+            leading(face_area, 21) << 7};
   }
 
-  [[nodiscard]] RF_INLINE std::uint32_t flags() const { return bits & 63U; }
+  [[nodiscard]] RF_INLINE std::uint32_t flags() const { return bits & 127U; }
   [[nodiscard]] RF_INLINE bool has(Flag flag) const {
     return (flags() & static_cast<std::uint32_t>(flag)) != 0;
   }
 
   /// Of layers that point the same way, that of lower rank lies on top.
-  [[nodiscard]] RF_INLINE std::uint64_t rank() const { return bits >> 6; }
+  [[nodiscard]] RF_INLINE std::uint64_t rank() const { return bits >> 7; }
   /// It grows with the region's area.
   [[nodiscard]] RF_INLINE std::uint32_t region_size() const { return bits >> 43; }
+
+  /// Whether its region is smaller than another by more than rounding.
+  [[nodiscard]] RF_INLINE bool is_smaller_than(Layer other) const {
+    return region_size() + 1 < other.region_size();
+  }
+
+  /// Whether it is the inside of an opposed `wall`, as a room is of a building's envelope.
+  [[nodiscard]] RF_INLINE bool lines(Layer wall) const {
+    if (!wall.has(Flag::solid) || has(Flag::solid)) return false;
+    return wall.has(Flag::lined) ? !wall.is_smaller_than(*this)
+                                 : has(Flag::room) && is_smaller_than(wall);
+  }
 
   /// Any thread may do this.
   RF_INLINE void set(Flag flag) {

@@ -82,7 +82,7 @@ RF_INLINE bool may_bury(const Faces& faces, TriangleSide source, std::uint32_t o
     return layer.has(Layer::Flag::solid) || own.has(Layer::Flag::solid) ||
            own.has(Layer::Flag::overlapped);
   }
-  return layer.has(Layer::Flag::room) ||
+  return layer.has(Layer::Flag::room) || own.has(Layer::Flag::solid) ||
          faces.lies_on(faces.face_of(other), faces.face_of(index_of(source)));
 }
 

@@ -28,6 +28,11 @@ class ExactRay {
 
   [[nodiscard]] RF_INLINE const Vec3d& origin() const { return origin_; }
 
+  /// Where the ray's line meets a triangle's plane.
+  [[nodiscard]] RF_INLINE Vec3d point_on(const ExactTriangle& triangle) const {
+    return origin_ - direction_ * (triangle.height_of(origin_) / dot(direction_, triangle.normal));
+  }
+
   [[nodiscard]] RF_INLINE Approach approach(const Triangle<double>& triangle) const {
     const double pace = 1 / dot(direction_, direction_);
     const auto along = [&](const Vec3d& point) { return dot(point - origin_, direction_) * pace; };
@@ -39,7 +44,8 @@ class ExactRay {
     return {nearest, origin_ + direction_ * along(nearest), along(nearest) + offset_};
   }
 
-  /// As the face test has it, but that a ray through a crack crosses the triangles beside that.
+  /// As the face test has it, but that a ray through a crack crosses the triangles beside that,
+  /// and has `missed` them too.
   [[nodiscard]] RF_INLINE Crossing<float> cross(const SceneView& scene, std::uint32_t index) const {
     const ExactTriangle triangle(scene.faces, index);
     const double cosine = dot(direction_, triangle.normal);
@@ -56,8 +62,9 @@ class ExactRay {
       const Approach nearest = approach(triangle.corners);
       const double widest =
           min(2 * length(scene.faces.frame.rounding) + kExporterSlack * triangle.longest,
-              double{kRoundingEpsilons * epsilon});
+              min(double{kRoundingEpsilons * epsilon}, triangle.width / 16));
       crossing.found = nearest.clearance() <= widest && is_in_crack(scene, nearest, widest);
+      crossing.missed = true;
       crossing.distance = static_cast<float>(nearest.distance);
     }
     crossing.found = crossing.found && cosine != 0;

@@ -1,6 +1,7 @@
 // The order in which a ray passes through faces that share a plane. Faces that point the same way
 // are stacked by rank, and those that point opposite ways are back to back. But a face of a solid
-// is pressed front to front against whatever opposes it, unless that is a room within the solid.
+// is pressed front to front against whatever opposes it. A room that lines a solid lies inside
+// it, with its own overlays and furniture.
 #pragma once
 
 #include "kernels/trace/face_test.hpp"
@@ -24,29 +25,41 @@ RF_INLINE bool precedes(const Faces& faces, const StoredCrossing& a, const Store
 
 /// A crossing's place among those at one point.
 struct LayerPlace {
+  enum class Stage { leaving_a_room, outside, entering_a_room };
   enum class Level { pressed_back, front, back, pressed_front };
 
+  Stage stage;
   Level level;
   StoredCrossing crossing;
 
-  /// `is_opposite(other)` tells which of `all`, met from their other side, share its plane.
-  template <class IsOpposite>
+  /// `shares_plane(other)` tells which of `all` are coplanar with it.
+  template <class SharesPlane>
   static RF_INLINE LayerPlace among(const Faces& faces, const StoredCrossing& crossing,
-                                    Span<const StoredCrossing> all, IsOpposite is_opposite) {
+                                    Span<const StoredCrossing> all, SharesPlane shares_plane) {
+    const auto layer = [&](std::uint32_t i) { return faces.layer_of(index_of(all[i].side)); };
     const bool back = is_back(crossing.side);
     const Layer own = faces.layer_of(index_of(crossing.side));
-    bool pressed = false;
-    for (std::uint32_t i = 0; i < all.size && own.has(Layer::Flag::solid); ++i) {
-      if (is_back(all[i].side) == back || !is_opposite(all[i])) continue;
-      const Layer other = faces.layer_of(index_of(all[i].side));
-      pressed = !(other.has(Layer::Flag::room) && other.region_size() < own.region_size());
-      if (!pressed) break;
+    const bool solid = own.has(Layer::Flag::solid);
+    LayerPlace place{Stage::outside, back ? Level::back : Level::front, crossing};
+    for (std::uint32_t i = 0; i < all.size; ++i) {
+      const bool opposed = is_back(all[i].side) != back;
+      if (solid && opposed && shares_plane(all[i])) {
+        place.level = back ? Level::pressed_back : Level::pressed_front;
+      }
+      const bool is_within =
+          opposed ? solid && !layer(i).lines(own) : !solid && own.rank() <= layer(i).rank();
+      for (std::uint32_t wall = 0; is_within && wall < all.size; ++wall) {
+        if (is_back(all[wall].side) != is_back(all[i].side) && layer(i).lines(layer(wall)) &&
+            shares_plane(all[i]) && shares_plane(all[wall])) {
+          place.stage = is_back(all[i].side) ? Stage::entering_a_room : Stage::leaving_a_room;
+        }
+      }
     }
-    if (pressed) return {back ? Level::pressed_back : Level::pressed_front, crossing};
-    return {back ? Level::back : Level::front, crossing};
+    return place;
   }
 
   [[nodiscard]] RF_INLINE bool is_before(const Faces& faces, const LayerPlace& other) const {
+    if (stage != other.stage) return stage < other.stage;
     return level != other.level ? level < other.level : precedes(faces, crossing, other.crossing);
   }
 };

@@ -40,7 +40,8 @@ enum class Relation { coplanar, hidden, other };
 
 /// How a triangle lies to another, which hides it if it is wholly beyond that for a ray that meets
 /// the side `before`. That keeps what touches the far side of a wall out of a tie with the wall.
-RF_COLD Relation relation_of(const Faces& faces, TriangleSide side, TriangleSide before) {
+RF_COLD Relation relation_of(const Faces& faces, const RayQuery& query, TriangleSide side,
+                             TriangleSide before) {
   if (are_flush(faces, index_of(side), Facet(faces, side), index_of(before),
                 Facet(faces, before))) {
     return Relation::coplanar;
@@ -48,24 +49,34 @@ RF_COLD Relation relation_of(const Faces& faces, TriangleSide side, TriangleSide
   const ExactTriangle own(faces, index_of(side));
   const ExactTriangle wall(faces, index_of(before));
   if (are_coplanar(faces.frame, own, wall)) return Relation::coplanar;
-  const Vec3d heights = wall.heights_of(own) * (is_back(before) ? -1.0 : 1.0);
+  const double toward_ray = is_back(before) ? -1 : 1;
+  const Vec3d heights = wall.heights_of(own) * toward_ray;
   const double tolerance = wall.tolerance(faces.frame, own);
-  return largest(heights) <= tolerance && smallest(heights) < -tolerance ? Relation::hidden
-                                                                         : Relation::other;
+  if (smallest(heights) >= -tolerance) return Relation::other;
+  if (largest(heights) <= tolerance) return Relation::hidden;
+  // Walls that cross at a tiny angle are in a tie over much of their area.
+  const Vec3d others = own.heights_of(wall);
+  const bool cross = abs(dot(own.normal, wall.normal)) > kParallel &&
+                     min(largest(others), -smallest(others)) > tolerance;
+  return cross && wall.height_of(ExactRay(faces, query).point_on(own)) * toward_ray < 0
+             ? Relation::hidden
+             : Relation::other;
 }
 
 /// The crossing of a tie that the ray meets first.
-RF_INLINE RayEnd first_of_tie(const Faces& faces, Span<const StoredCrossing> tie) {
+RF_INLINE RayEnd first_of_tie(const Faces& faces, const RayQuery& query,
+                              Span<const StoredCrossing> tie) {
   LayerPlace best{};
   bool best_is_hidden = false;
   for (std::uint32_t i = 0; i < tie.size; ++i) {
     const TriangleSide side = tie[i].side;
     bool hidden = false;
     for (std::uint32_t k = 0; k < tie.size && !hidden; ++k) {
-      hidden = tie[k].side != side && relation_of(faces, side, tie[k].side) == Relation::hidden;
+      hidden =
+          tie[k].side != side && relation_of(faces, query, side, tie[k].side) == Relation::hidden;
     }
     const LayerPlace next = LayerPlace::among(faces, tie[i], tie, [&](const StoredCrossing& other) {
-      return relation_of(faces, side, other.side) == Relation::coplanar;
+      return relation_of(faces, query, side, other.side) == Relation::coplanar;
     });
     if (i > 0 && !(hidden != best_is_hidden ? best_is_hidden : next.is_before(faces, best)))
       continue;
@@ -131,7 +142,7 @@ RF_COLD Outcome resolve(const Faces& faces, const RayQuery& query, Span<StoredCr
   for (std::uint32_t i = 1; i < tied; ++i) contested = contested || is_other(i);
   if (contested && misjudged && precision == Precision::single) return {Outcome::Kind::unclear};
   return {stop < limit ? Outcome::Kind::contact : Outcome::Kind::crossing,
-          first_of_tie(faces, {crossings.data, tied})};
+          first_of_tie(faces, query, {crossings.data, tied})};
 }
 
 /// A ray's crossings from a search of its own. Of a deep tie or stack it keeps those met first.
@@ -192,6 +203,11 @@ class CrossingSearch {
         query_.leaves_a_face() && is_contact(next.distance, next.depth, query_.ray.offset);
     const Contact contact =
         is_near ? judge_contact(faces_, query_, next.side_of_ray(), precision_) : Contact::blocks;
+    // Between two neighbours of a sliver there is no crack, but the sliver.
+    if (contact == Contact::layer && next.missed &&
+        is_back(next.side_of_ray()) != is_back(query_.ray.source_of_ray())) {
+      return;
+    }
     if (!is_near) limit_ = min(stop, limit_);
     if (contact == Contact::blocks) stop_ = min(stop, stop_);
     if (keeps && contact != Contact::none &&

@@ -6,6 +6,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -69,17 +70,17 @@ Point decimal_rounding(const std::vector<Decimal>& numbers) {
   constexpr int kLeastDigits = 4;
   constexpr std::size_t kLeastNumbers = 3;
   const int digits = std::ranges::max(numbers, {}, &Decimal::digits).digits;
-  const double finest = std::ranges::min(numbers, {}, &Decimal::last_place).step();
-  Point rounding{finest / 2, finest / 2, finest / 2};
-  std::vector<double> distinct;
+  const Decimal finest = std::ranges::min(numbers, {}, &Decimal::last_place);
+  Point rounding{};
+  rounding.fill(finest.step() / 2);
+  std::set<double> longest;
   for (const Decimal& number : numbers) {
-    if (number.digits < digits) continue;
+    if (number.digits < kLeastDigits) continue;
+    if (number.digits < digits && number.last_place > finest.last_place) continue;
     rounding[number.axis] = std::max(rounding[number.axis], number.step() / 2);
-    if (distinct.size() < kLeastNumbers && std::ranges::count(distinct, number.value) == 0) {
-      distinct.push_back(number.value);
-    }
+    longest.insert(number.value);
   }
-  return digits >= kLeastDigits && distinct.size() == kLeastNumbers ? rounding : Point{};
+  return longest.size() >= kLeastNumbers ? rounding : Point{};
 }
 
 /// The rounding of single precision, if all numbers may be floats.

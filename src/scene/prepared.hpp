@@ -89,8 +89,6 @@ inline constexpr std::uint32_t kNoFace = ~0U;
 struct FaceContact {
   /// One that points the same way and lies under it, and one that points the other way.
   std::uint32_t below, opposite;
-  /// As Layer::Flag::solid.
-  bool bounds_solid;
 };
 
 struct TreeBuffers {

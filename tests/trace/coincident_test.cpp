@@ -36,14 +36,14 @@ Shape copies_of(Shape face, int layers = kLayers) {
 }
 
 /// Faces `first`, `first + step` and so on each see the last of them ahead, and the next behind.
-void expect_layers_in_order(const HitTable& two_sided, int first, int step) {
+void expect_layers_in_order(const HitTable& two_sided, int first, int step, int behind = kEscaped) {
   for (int layer = 1; layer < kLayers; ++layer) {
     const int face = first + layer * step;
     EXPECT_THAT(two_sided.row(std::size_t{2} * face), Each(face - step));
     EXPECT_THAT(two_sided.row(2 * (face - step) + 1), Each(face));
   }
   EXPECT_THAT(two_sided.row(std::size_t{2} * first), Each(kEscaped));
-  EXPECT_THAT(two_sided.row(2 * (first + (kLayers - 1) * step) + 1), Each(kEscaped));
+  EXPECT_THAT(two_sided.row(2 * (first + (kLayers - 1) * step) + 1), Each(behind));
 }
 
 std::uint32_t searched_pairs(const Scene& scene) {
@@ -68,8 +68,8 @@ TEST_P(CoincidentFaces, ReversedCopiesAreLayersOfTheirOwn) {
   const Scene scene = prepare(both);
   EXPECT_LE(searched_pairs(scene), 4);
   const HitTable hits(scene, {.rays = 16, .two_sided = true});
-  expect_layers_in_order(hits, 0, 2);
-  expect_layers_in_order(hits, 1, 2);
+  expect_layers_in_order(hits, 0, 2, 2 * kLayers - 1);
+  expect_layers_in_order(hits, 1, 2, 2 * kLayers - 2);
 }
 
 TEST_P(CoincidentFaces, AnswerAsTheirTopAndBottomDoFromOutside) {

@@ -118,7 +118,7 @@ TEST_P(Touching, ABoxAmongItsEqualsStandsOnTheFloorToo) {
 TEST_P(Touching, WhatIsInsideASolidIsBuried) {
   const Shape ground = square(10);
   expect_open_areas({{ground, hood({0, 0, 0}, {2, 2, 2})}}, {96, 20});
-  expect_open_areas({{ground, cuboid({0, 0, -1}, {2, 2, 2})}}, {96, 24});
+  expect_open_areas({{ground, cuboid({0, 0, -1}, {2, 2, 2})}}, {96, 32});
   expect_open_areas({{cuboid({0, 0, 0}, {2, 2, 2}), cuboid({1, 1, 1}, {3, 3, 3})}}, {21, 21});
   expect_open_areas({{ground, hood({0, 0, 0}, {2, 2, 2}), cuboid({1, 0.5, 0.5}, {3, 1.5, 1.5})}},
                     {96, 19, 5});
@@ -130,7 +130,7 @@ TEST_P(Touching, WhatIsInsideASolidIsBuried) {
 
 TEST_P(Touching, WhatIsOnlyNearOrUnderASheetIsOpen) {
   expect_open_areas({{square(10), square(9, 0.1)}}, {100, 81});
-  expect_open_areas({{square(10), hood({0, 0, 0.1}, {2, 2, 2})}}, {100, 20});
+  expect_open_areas({{square(10), hood({0, 0, 0.1}, {2, 2, 2})}}, {100, 19.2});
   expect_open_areas({{square(4), square(4).reversed(), patch({0, -1, 0}, {0, 2, 0}, {0, 0, 1})}},
                     {16, 16, 2});
 }
@@ -139,6 +139,10 @@ TEST_P(Touching, ARoomWithinABuildingsEnvelopeLeavesBothOpen) {
   const Shape envelope = cuboid({0, 0, 0}, {8, 4, 3});
   expect_open_areas({{envelope, envelope.reversed()}}, {136, 136});
   expect_open_areas({{envelope, room_from({0, 0, 0}, {3, 3, 3})}}, {136, 54});
+  // The envelope stands on the ground, with a sign on its edge and a box in its room.
+  expect_open_areas({{square(20), envelope, envelope.reversed(), cuboid({7, 1, 0}, {8, 2, 1}),
+                      patch({0, 0, 2}, {1, 0, 0}, {0, 0, 1})}},
+                    {368, 103, 134, 4, 1});
 }
 
 TEST_P(Touching, AHeaterAgainstAPartitionIsNotSeenFromTheNextRoom) {

@@ -262,7 +262,7 @@ std::vector<FaceContact> find_contacts(E& executor, const PreparedScene& scene) 
   const auto contacts = executor.template allocate<FaceContact>(faces.count);
   FaceContact* const contact = contacts.data();
   executor.for_each("start contacts", faces.count, [=] RF_SHARED(std::uint32_t face) {
-    contact[face] = {kNoFace, kNoFace, faces.layer[face].has(Layer::Flag::solid)};
+    contact[face] = {kNoFace, kNoFace};
   });
   for_each_overlap(executor, view, nullptr,
                    [=] RF_SHARED(std::uint32_t a, std::uint32_t b, bool opposed) {

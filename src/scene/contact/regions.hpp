@@ -54,8 +54,8 @@ RF_INLINE void for_each_triangle_at(const SceneView& scene, const Vec3f& point, 
 struct Region {
   /// The bits of its largest face's area, and its own area in 2^-32 of that.
   std::uint64_t largest_face, area;
-  /// Lengths of its border that speak for a solid and for a room, less those that speak against.
-  std::int64_t solid, room;
+  /// Lengths of its border that speak for each flag, less those that speak against.
+  std::int64_t solid, room, lined;
   std::uint32_t opposed;
 };
 
@@ -161,16 +161,16 @@ struct RegionSearch {
     const Faces& faces = scene.faces;
     if (border[index] == 0) return;
     Region& sums = region[sets.find(faces.face_of(index))];
-    if (sums.opposed == 0 || faces.layer_of(index).has(Layer::Flag::solid)) return;
+    if (sums.opposed == 0) return;
     const Facet own(faces, side_of<TriangleSide>(index));
     Triangle<float> turn = own.triangle;
     for (std::uint32_t edge = 0; edge < 3; ++edge, turn = turn.turned()) {
       if ((border[index] >> edge & 1U) == 0) continue;
       const Fold fold = fold_at(own, turn);
       const auto size = static_cast<std::int64_t>(length(turn.b - turn.a) * 0x1p24F);
-      const bool convex = fold.solid_side < fold.lining;
-      const bool explained = fold.concave || fold.solid_side != ~0U || fold.lining != ~0U;
-      atomic_add(sums.solid, convex && !fold.concave ? size : explained ? 0 : -size);
+      const bool convex = !fold.concave && fold.solid_side != ~0U;
+      atomic_add(sums.solid, convex ? size : fold.concave || fold.lining != ~0U ? 0 : -size);
+      if (convex) atomic_add(sums.lined, fold.lining <= fold.solid_side + 1 ? size : -size);
       atomic_add(sums.room, fold.concave ? 2 * size : -3 * size);
     }
   }
@@ -178,8 +178,8 @@ struct RegionSearch {
   RF_INLINE void set_kind(std::uint32_t face, bool is_last) const {
     const Region& sums = region[sets.find(face)];
     if (sums.solid > 0) layer[face].set(Layer::Flag::solid);
-    if (is_last && sums.room > 0 && !layer[face].has(Layer::Flag::solid)) {
-      layer[face].set(Layer::Flag::room);
+    if (is_last && (sums.solid > 0 ? sums.lined : sums.room) > 0) {
+      layer[face].set(sums.solid > 0 ? Layer::Flag::lined : Layer::Flag::room);
     }
   }
 
@@ -187,7 +187,7 @@ struct RegionSearch {
   /// What meets a region at one point of its border.
   struct Fold {
     /// The sizes of the smallest regions behind it that turn their back and their front to it. A
-    /// front that is no larger than the back lines that from inside, and leaves no solid.
+    /// front that is no larger than the back lines that from inside.
     std::uint32_t solid_side = ~0U, lining = ~0U;
     bool concave = false;
   };
@@ -256,7 +256,7 @@ void find_regions(E& executor, const Mesh& mesh, const double* area, const doubl
                       [=] RF_SHARED(std::uint32_t i) { search.set_kind(i, is_last); });
     if (is_last) break;
     executor.for_each("clear borders", faces, [=] RF_SHARED(std::uint32_t i) {
-      search.region[i].solid = search.region[i].room = 0;
+      search.region[i].solid = search.region[i].room = search.region[i].lined = 0;
     });
   }
 }

@@ -4,6 +4,7 @@
 
 #include "kernels/emit/hemisphere.hpp"
 #include "kernels/trace/closest_hit.hpp"
+#include "kernels/trace/layers.hpp"
 
 namespace rayface {
 
@@ -15,31 +16,52 @@ struct Passing {
   bool leaves_a_solid;
 };
 
+/// Puts the crossings that tie with the first in the order of their layers, and counts them.
+RF_INLINE std::uint32_t sort_first_tie(const Faces& faces, Span<StoredCrossing> crossings) {
+  constexpr std::uint32_t kMostLayers = 12;
+  std::uint32_t size = 1;
+  while (size < min(crossings.size, kMostLayers) && crossings[size].distance <= crossings[0].stop)
+    ++size;
+  if (size == 1) return 1;
+  Array<LayerPlace, kMostLayers> places;
+  for (std::uint32_t i = 0; i < size; ++i) {
+    const Vec3f normal = faces.normal_of(crossings[i].side);
+    const LayerPlace next = LayerPlace::among(
+        faces, crossings[i], {crossings.data, size}, [&](const StoredCrossing& other) {
+          return dot(normal, faces.normal_of(other.side)) > kParallel;
+        });
+    std::uint32_t k = i;
+    for (; k > 0 && next.is_before(faces, places[k - 1]); --k) places[k] = places[k - 1];
+    places[k] = next;
+  }
+  for (std::uint32_t i = 0; i < size; ++i) crossings[i] = places[i].crossing;
+  return size;
+}
+
 RF_COLD Passing pass_through_all(const SceneView& scene, const Ray<float>& ray) {
   constexpr std::uint32_t kMostCrossings = 24;
   const Faces& faces = scene.faces;
   const FaceRay<float> face_ray(ray);
-  Array<RayEnd, kMostCrossings> memory;
-  Span<RayEnd> met{memory.items, 0};
+  Array<StoredCrossing, kMostCrossings> memory;
+  Span<StoredCrossing> met{memory.items, 0};
   float limit = FLT_MAX;
   const auto keep = [&](const Crossing<float>& next) {
-    // In a tie, the back of a solid comes first and other backs last, as the layers lie.
-    const TriangleSide side = next.side_of_ray();
-    const bool is_solid = faces.layer_of(index_of(side)).has(Layer::Flag::solid);
-    const float shift = is_front(side) ? 0 : is_solid ? -next.depth : next.depth;
-    met.size =
-        insert_sorted(met, kMostCrossings, RayEnd{next.distance + shift, side},
-                      [](const RayEnd& a, const RayEnd& b) {
-                        return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
-                      });
+    const StoredCrossing crossing{next.distance, next.distance + next.depth, next.side_of_ray()};
+    met.size = insert_sorted(met, kMostCrossings, crossing, [](const auto& a, const auto& b) {
+      return a.distance != b.distance ? a.distance < b.distance : a.side < b.side;
+    });
+    if (met.size == kMostCrossings) limit = met[kMostCrossings - 1].distance;
   };
   for_each_pair_along(scene, ray, limit, [&](std::uint32_t pair) {
     cross_pair<NearMisses::ignored>(faces, pair, face_ray, 0.0F, ray.source, limit, keep);
   });
 
   int left = 0;
-  for (std::uint32_t i = 0; i < met.size && left <= 0; ++i) left += is_back(met[i].side) ? 1 : -1;
-  return {met.size > 0 ? met[0] : RayEnd{}, left > 0};
+  for (std::uint32_t i = 0, sorted = 0; i < met.size && left <= 0; ++i) {
+    if (i == sorted) sorted += sort_first_tie(faces, {&met[i], met.size - i});
+    left += is_back(met[i].side) ? 1 : -1;
+  }
+  return {met.size > 0 ? RayEnd{met[0].distance, met[0].side} : RayEnd{}, left > 0};
 }
 
 /// Rays from just above a side. The first is steep, and the others are nearly flat: those get out
