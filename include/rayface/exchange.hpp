@@ -21,7 +21,8 @@ struct ExchangeOptions {
   /// If not 0, takes the place of `rays`: no view factor's standard error will be larger.
   double tolerance = 0;
   std::uint64_t seed = 0;
-  /// If set, is used in place of any rays. It must be this scene's, by face, whole and not raw.
+  /// If set, is used in place of any rays. It must be this scene's, by face, complete and not
+  /// raw. It may be per whole or per open area.
   const ViewFactors* matrix = nullptr;
   /// The solver stops when the error in its equations is this share of what it was at the start.
   double residual = 1e-9;

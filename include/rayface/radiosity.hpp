@@ -19,7 +19,7 @@ struct RadiosityOptions {
   ExchangeOptions exchange{};
 };
 
-/// Radiosity times area, in the mesh's own unit. The first two add up to the other three.
+/// Radiosity times open area, in the mesh's own unit. The first two add up to the other three.
 struct LightBalance {
   Rgb emitted{}, from_sky{};
   Rgb absorbed{}, escaped{};
@@ -28,21 +28,21 @@ struct LightBalance {
 };
 
 /// Columns with a row for each face, or for its front and then its back. Each value is the mean
-/// over the whole face, in the unit of `Ke`.
+/// over the open area, in the unit of `Ke`, or 0 if there is none.
 struct Radiosity {
   bool two_sided = false;
   std::vector<Rgb> irradiance, radiosity;
-  /// The shares of the row's view that are backs, as where it lies under another face, and sky.
+  /// The shares of the open part's view that are backs, and sky.
   std::vector<double> covered, escaped;
   LightBalance balance;
   ExchangeReport report;
 };
 
-/// Solves for diffuse light. Throws InputError if nothing emits, a face has no reflectance or one
-/// outside 0 to 1, the matrix does not fit the scene, or the light has nowhere to be absorbed.
+/// Solves for diffuse light. Throws InputError if nothing open emits, a face has no reflectance or
+/// one outside 0 to 1, the matrix does not fit the scene, or the light has nowhere to be absorbed.
 [[nodiscard]] Radiosity radiosity(const Scene& scene, const RadiosityOptions& options = {});
 
-/// The columns of `rayface radiosity`, as means by area. The table borrows from the scene.
+/// The columns of `rayface radiosity`, as means by open area. The table borrows from the scene.
 [[nodiscard]] Table radiosity_table(const Scene& scene, const Radiosity& light,
                                     GroupBy by = GroupBy::face);
 

@@ -41,7 +41,8 @@ struct SunOptions {
 [[nodiscard]] std::uint64_t usual_sun_rays(std::size_t directions);
 
 /// Columns with a row for each face of the range, or for its front and then its back. Those that
-/// the options do not ask for are empty. A face without area has zeros.
+/// the options do not ask for are empty. Shares and means are of the open area, and a row
+/// that has none has zeros.
 struct Sunlight {
   bool two_sided = false;
   /// The hours of the directions in which the sun is up.
@@ -72,7 +73,7 @@ struct Sunlight {
                            const Compass& compass, const SunOptions& options = {});
 
 /// The columns of `rayface sun`, for a result with all faces. A surface gets the mean of its faces
-/// by area. The table borrows from the scene.
+/// by open area. The table borrows from the scene.
 [[nodiscard]] Table sun_table(const Scene& scene, const Sunlight& light,
                               GroupBy by = GroupBy::face);
 

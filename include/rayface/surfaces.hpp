@@ -27,17 +27,19 @@ enum class GroupBy { face, object, group, material, patch };
 class Surfaces {
  public:
   /// `areas` has one entry for each face of a valid mesh, as Scene::areas() does.
-  Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided);
+  /// `open_areas` is empty, or as Scene::open_areas(two_sided).
+  Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided,
+           std::span<const double> open_areas = {});
 
-  /// Makes a table of `face,object,group,material,area` or `surface,area`, then `results`, and
-  /// last `side` if there are two. By patch, `patch` comes first.
+  /// Makes a table of `face,object,group,material,area` or `surface,area`, then `results`, then
+  /// `open_area` if it was given, and last `side` if there are two. By patch, `patch` comes first.
   [[nodiscard]] Table table(std::vector<Column> results) const;
 
   /// Adds up values given for each face, or for each side of each face, into one for each row.
   /// Throws InputError if there are more or fewer.
   template <typename T>
   [[nodiscard]] Values<T> sum(std::vector<T> values) const;
-  /// As `sum`, but gives their mean by area.
+  /// As `sum`, but gives their mean by open area if that was given, and otherwise by area.
   [[nodiscard]] Values<double> mean(std::vector<double> values) const;
 
  private:
@@ -45,7 +47,7 @@ class Surfaces {
   [[nodiscard]] std::vector<std::uint32_t> first_faces() const;
 
   const Mesh* mesh_;
-  std::span<const double> areas_;
+  std::span<const double> areas_, open_areas_;
   GroupBy by_;
   std::size_t sides_;
   /// The surface of each face. It is empty if each is its own, and has no names by face.

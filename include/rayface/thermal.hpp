@@ -26,7 +26,7 @@ struct Condition {
   double emissivity = 1;
   /// In K.
   std::optional<double> temperature{};
-  /// The net W/m² that leave it: 0 for an insulated wall.
+  /// The net W/m² that leave its open area: 0 for an insulated wall.
   std::optional<double> flux{};
 };
 
@@ -51,19 +51,20 @@ struct Heat {
   std::vector<double> face_areas;
   /// In K.
   std::vector<double> temperature;
-  /// The net W/m² and W that leave the row.
+  /// The net W/m² and W that leave the row's open area.
   std::vector<double> flux, power;
-  /// The share of the row's view that is backs, as where it lies under another face. No heat
-  /// passes that way.
+  /// The share of the open part's view that is backs. No heat passes that way.
   std::vector<double> covered;
   /// The share of the row's view that is the surroundings.
   std::vector<double> escaped;
-  /// The rows with a given flux that are cut off from every fixed temperature, as under a box.
-  /// They have no flux, and the mean temperature of the rest of their surface.
+  /// The open rows with a given flux that are cut off from every fixed temperature, as in a cavity.
+  /// Like buried rows, they have no flux, and the mean temperature of the rest of their surface.
   std::vector<std::uint32_t> cut_off;
   /// The net W that reach the surroundings: the sum of `power`.
   double to_ambient = 0;
   ExchangeReport report;
+  /// In m², for each row.
+  std::vector<double> open_areas{};
 };
 
 /// Solves for radiant heat, face by face. Throws InputError, with names, for a surface that is

@@ -57,7 +57,7 @@ struct ViewFactorOptions {
   /// faces, spread over them by area.
   std::uint64_t rays = 0;
   std::uint64_t seed = 0;
-  /// Gives each row's plain shares of its own rays, which end as in `count`, without reciprocity.
+  /// Gives each row's plain shares of its own rays, without reciprocity.
   bool raw = false;
   /// The rows and the columns to compute, as names or shell patterns; empty for all. By face, they
   /// match a face's number, object, group or material. All other faces still block rays.
@@ -67,6 +67,9 @@ struct ViewFactorOptions {
   /// If set, shoots each round in place of the scene. It returns `view_factor_part` for ranges that
   /// hold each face once, in any order. The matrix is the same, bit for bit.
   std::function<std::vector<FactorPart>(const FactorRound&)> workers{};
+  /// Gives factors per open area, which is then what `areas` holds. Otherwise they are per whole
+  /// area, and the share of it that is buried is in `back`.
+  bool open_area = false;
 };
 
 /// A view factor for each surface, with its standard error.
@@ -109,7 +112,7 @@ struct ViewFactors {
   bool two_sided = false;
   /// The name of each object, group or material, which both its sides share. Empty by face.
   std::vector<std::string> names;
-  /// For each surface, its area and the rays behind its row. A row without rays is empty.
+  /// For each surface, its area and the rays behind its row. A row without rays has no entries.
   std::vector<double> areas;
   std::vector<std::uint64_t> rays;
 
@@ -122,7 +125,7 @@ struct ViewFactors {
   /// The standard error of each factor.
   Values<float> errors;
 
-  /// The share of each row that meets nothing, and that meets a back or a blocker.
+  /// The share of each row that meets nothing, and that meets a back or a blocker or is buried.
   FactorColumn escaped, back;
   /// A hash of the faces' corners and of the side that is their front. A file may lack it.
   std::optional<std::uint64_t> geometry;

@@ -47,7 +47,7 @@ Heat solve_heat(const HeatKeywords& given, const SharedScene& scene,
 
 void bind_light(nb::module_& module) {
   def_record<LightBalance>(
-      module, "LightBalance", "Radiosity times area. The first two add up to the other three.",
+      module, "LightBalance", "Radiosity times open area. The first two add up to the other three.",
       Member{"emitted", &LightBalance::emitted}, Member{"from_sky", &LightBalance::from_sky},
       Member{"absorbed", &LightBalance::absorbed}, Member{"escaped", &LightBalance::escaped},
       Member{"on_backs", &LightBalance::on_backs});
@@ -69,7 +69,7 @@ Solves for diffuse light.
              Member{"reflectance", &LightKeywords::reflectance},
              Member{"emission", &LightKeywords::emission});
   def_table<Radiosity>(module, "radiosity_table", radiosity_table, "light",
-                       "The columns of `rayface radiosity`, as means by area.");
+                       "The columns of `rayface radiosity`, as means by open area.");
 }
 
 void bind_heat(nb::module_& module) {
@@ -89,8 +89,9 @@ void bind_heat(nb::module_& module) {
       module, "Heat", "Columns with a row for each face or side.",
       Member{"two_sided", &Heat::two_sided},
       Member{"face_areas", &Heat::face_areas, "In m2, and only one for each face."},
+      Member{"open_areas", &Heat::open_areas, "In m2, for each row."},
       Member{"temperature", &Heat::temperature, "In K."},
-      Member{"flux", &Heat::flux, "The net W/m2 that leave the row."},
+      Member{"flux", &Heat::flux, "The net W/m2 that leave the row's open area."},
       Member{"power", &Heat::power, "The net W that leave the row."},
       Member{"covered", &Heat::covered, "The share of the row's view that is backs."},
       Member{"escaped", &Heat::escaped, "The share of the row's view that is the surroundings."},

@@ -105,7 +105,11 @@ nb::class_<Record> def_record(nb::handle scope, const char* name, const char* do
   describe_record(record, {members.name...});
   return record.def("__setstate__", [=](Record& blank, const nb::dict& state) {
     Record loaded;
-    ((loaded.*members.pointer = nb::cast<Types>(state[members.name])), ...);
+    // A member that is newer than the pickle keeps its default.
+    const auto load = [&]<class Owner, class T>(const Member<Owner, T>& member) {
+      if (state.contains(member.name)) loaded.*member.pointer = nb::cast<T>(state[member.name]);
+    };
+    (load(members), ...);
     new (&blank) Record(std::move(loaded));
   });
 }

@@ -101,7 +101,9 @@ void bind_mesh_records(nb::module_& module) {
       Member{"objects", &Mesh::objects}, Member{"groups", &Mesh::groups},
       Member{"materials", &Mesh::materials}, Member{"material_library", &Mesh::material_library},
       Member{"missing_libraries", &Mesh::missing_libraries, "The MTL files that were not found."},
-      Member{"parents", &Mesh::parents, "For patches, the face that each was cut from."})
+      Member{"parents", &Mesh::parents, "For patches, the face that each was cut from."},
+      Member{"rounding", &Mesh::rounding,
+             "How far the file may have rounded each coordinate, or None."})
       .def_prop_ro("face_count", &Mesh::face_count)
       .def("faces_of", &faces_of, "name"_a, "by"_a = GroupBy::object,
            "The numbers of the faces of an object, a group or a material.")

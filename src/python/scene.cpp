@@ -95,6 +95,15 @@ The back end "auto" takes a GPU if one works and `expected_rays` from each face 
         return scene.query([&] { return std::vector(scene.areas().begin(), scene.areas().end()); });
       },
       nb::rv_policy::copy, "A copy of the area of each face.");
+  type.def(
+      "open_areas",
+      [](const SharedScene& scene, bool two_sided) {
+        return scene.query([&] {
+          const std::span<const double> areas = scene.open_areas(two_sided);
+          return std::vector(areas.begin(), areas.end());
+        });
+      },
+      "two_sided"_a = false, "The area that is not buried, for each face or for each side.");
   type.def_prop_ro("backend", &Scene::backend, "The back end that was taken.");
   type.def_prop_ro("device_name", &Scene::device_name);
   type.def_prop_ro(

@@ -45,7 +45,8 @@ void bind_matrix(nb::module_& module) {
       Member{"factors", &ViewFactors::factors},
       Member{"errors", &ViewFactors::errors, "The standard error of each factor."},
       Member{"escaped", &ViewFactors::escaped, "The share of each row that meets nothing."},
-      Member{"back", &ViewFactors::back, "The share of each row that meets a back or a blocker."},
+      Member{"back", &ViewFactors::back,
+             "The share of each row that meets a back or a blocker, or is buried."},
       Member{"geometry", &ViewFactors::geometry, "A hash of the faces, which the solvers check."},
       Member{"report", &ViewFactors::report});
   type.def_prop_ro("size", &ViewFactors::size, "The number of surfaces.");
@@ -132,9 +133,9 @@ void def_query(nb::module_& module, const char* name, Call call, const char* doc
                    Member{"two_sided", &Options::two_sided},
                    Member{"tolerance", &Options::tolerance}, Member{"max_rays", &Options::max_rays},
                    Member{"rays", &Options::rays}, Member{"seed", &Options::seed},
-                   Member{"raw", &Options::raw}, Member{"from_", &Options::from},
-                   Member{"to", &Options::to}, Member{"workers", &Options::workers},
-                   Member{"progress", &Options::progress});
+                   Member{"raw", &Options::raw}, Member{"open_area", &Options::open_area},
+                   Member{"from_", &Options::from}, Member{"to", &Options::to},
+                   Member{"workers", &Options::workers}, Member{"progress", &Options::progress});
 }
 
 void bind_parts(nb::module_& module) {
@@ -182,7 +183,8 @@ Estimates the view factors between a scene's surfaces.
 Rays are added until no entry's standard error is above `tolerance`, unless `rays` fixes them for
 each face. Reciprocity and closure are enforced unless `raw` is set. `from_` and `to` choose rows
 and columns by name or shell pattern. `workers(round)` may shoot each round in place of the scene,
-and returns `view_factor_part` for ranges that hold each face once.)",
+and returns `view_factor_part` for ranges that hold each face once. Factors are per whole area,
+with the buried share in `back`, unless `open_area` is set.)",
       std::tuple("scene"_a));
   def_query(
       module, "stream_view_factors",

@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "rayface/error.hpp"
+#include "solve/exchange.hpp"
 #include "solve/listing.hpp"
 #include "solve/optical_properties.hpp"
 
@@ -74,9 +75,18 @@ Text face_numbers(const Mesh& mesh) {
   return {Values(std::move(names)), Values(std::move(of_face))};
 }
 
-Match match(const Scene& scene, std::span<const Condition> conditions, const IndexOfName& index,
-            Naming naming) {
-  const Mesh& mesh = scene.mesh();
+/// For each face, whether heat reaches it.
+std::vector<bool> faces_taking_part(const Scene& scene, bool two_sided) {
+  const std::span<const double> open_areas = scene.open_areas(two_sided);
+  std::vector<bool> takes_part(scene.mesh().face_count());
+  for (std::size_t row = 0; row < exchange_rows(scene.mesh(), two_sided); ++row) {
+    if (open_areas[row] > 0) takes_part[two_sided ? row / 2 : row] = true;
+  }
+  return takes_part;
+}
+
+Match match(const Mesh& mesh, const std::vector<bool>& takes_part,
+            std::span<const Condition> conditions, const IndexOfName& index, Naming naming) {
   const Text surfaces =
       naming.by == GroupBy::face ? face_numbers(mesh) : surface_of_face(mesh, naming.by);
   const std::uint32_t of_others = index.contains(kAllOthers) ? index.at(kAllOthers) : kNoCondition;
@@ -96,9 +106,7 @@ Match match(const Scene& scene, std::span<const Condition> conditions, const Ind
   for (std::size_t face = 0; face < mesh.face_count(); ++face) {
     const std::uint32_t surface = surfaces.of_row[face];
     result.of_face.push_back(of_surface[surface]);
-    const bool takes_part =
-        scene.areas()[face] > 0 && face + mesh.blocker_count < mesh.face_count();
-    if (of_surface[surface] != kNoCondition || !takes_part || listed[surface]) continue;
+    if (of_surface[surface] != kNoCondition || !takes_part[face] || listed[surface]) continue;
     listed[surface] = true;
     result.missing.push_back(surfaces[face]);
   }
@@ -149,11 +157,14 @@ std::optional<std::string> find_fault(const Condition& condition) {
 
 std::vector<std::uint32_t> assign_conditions(const Scene& scene,
                                              std::span<const Condition> conditions,
-                                             std::optional<GroupBy> by) {
+                                             std::optional<GroupBy> by, bool two_sided) {
   const IndexOfName index = index_names(conditions);
   std::vector<Match> matches;
   matches.reserve(kNamings.size());
-  for (const Naming naming : kNamings) matches.push_back(match(scene, conditions, index, naming));
+  const std::vector<bool> takes_part = faces_taking_part(scene, two_sided);
+  for (const Naming naming : kNamings) {
+    matches.push_back(match(scene.mesh(), takes_part, conditions, index, naming));
+  }
   const Match& chosen = *std::ranges::min_element(
       matches, {}, [by](const Match& one) { return std::pair(one.faults(), one.naming.by != by); });
   if (!chosen.is_whole()) refuse(chosen);

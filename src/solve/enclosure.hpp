@@ -23,7 +23,7 @@ using KeepGoing = std::function<bool(int steps, double residual)>;
 /// their own. It must not outlive the back end that made it.
 class Enclosure {
  public:
-  /// Where a row's view ends. The three add up to its area.
+  /// Where a row's view ends. The three add up to its open area.
   struct View {
     double faces = 0, escaped = 0, backs = 0;
 

@@ -13,7 +13,6 @@
 #include "query/factors/hits/budget.hpp"
 #include "rayface/error.hpp"
 #include "scene/tracer.hpp"
-#include "solve/pressed.hpp"
 #include "solve/ray_plan.hpp"
 
 namespace rayface::solve {
@@ -39,17 +38,17 @@ class Rounds {
       : backend_(backend), scene_(scene), options_(options), equations_(equations), adapt_(adapt) {}
 
   Solution with_matrix() {
-    factors::require_fit(*options_.matrix, scene_, options_.two_sided);
+    const ViewFactors matrix =
+        factors::fit_to_open_parts(*options_.matrix, scene_, options_.two_sided);
     const spdlog::stopwatch watch;
-    return finish(*enclose(backend_, *options_.matrix), watch);
+    return finish(*enclose(backend_, matrix), watch);
   }
 
   Solution with_rays(const PreparedScene& prepared, ViewFactorOptions tracing) {
     const std::uint64_t usual = tracing.rays > 0
                                     ? tracing.rays
                                     : factors::round_up(factors::fewest_rays(tracing.tolerance));
-    MatrixRequest request{factors::make_layout(scene_.mesh(), scene_.areas(),
-                                               face_order(backend_, prepared), tracing),
+    MatrixRequest request{factors::make_layout(scene_, face_order(backend_, prepared), tracing),
                           tracing};
     const std::span<const double> areas = request.layout.areas.view();
 
@@ -85,7 +84,6 @@ class Rounds {
   }
 
   Values<double> solve_in(Enclosure& enclosure, Goal goal) {
-    if (!options_.two_sided) hide_pressed_faces(scene_, enclosure.views);
     adapt_(enclosure, equations_);
     return enclosure.irradiance(equations_, goal.residual, [&](int steps, double residual) {
       // The rays are done, but the caller may yet cancel. A saved matrix counts as one ray.
@@ -130,7 +128,8 @@ class Rounds {
 };
 
 ViewFactorOptions tracing_options(const Scene& scene, const ExchangeOptions& options) {
-  ViewFactorOptions tracing{.two_sided = options.two_sided, .seed = options.seed};
+  ViewFactorOptions tracing{
+      .two_sided = options.two_sided, .seed = options.seed, .open_area = true};
   if (options.tolerance != 0) {
     tracing.tolerance = options.tolerance;
   } else {

@@ -12,7 +12,7 @@ namespace rayface::solve {
 struct Solution {
   /// In the order of Equations::source.
   Values<double> irradiance;
-  /// For each row, as shares of 1. All are 0 for a row without area.
+  /// For each row, as shares of 1. All are 0 for a row without open area.
   std::vector<Enclosure::View> views;
   ExchangeReport report;
 };

@@ -8,6 +8,10 @@
 
 namespace rayface::solve {
 
+/// Why nothing leaves a surface, for a message.
+inline constexpr const char* kWhollyBuried =
+    "wholly buried under another layer, against another face or inside a solid";
+
 /// The first few names for a message: "'a', 'b', 'c' and 4 more".
 [[nodiscard]] inline std::string listing(std::span<const std::string> names) {
   constexpr std::size_t kMostNamed = 8;

@@ -3,9 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
+#include "backend/logger.hpp"
 #include "rayface/error.hpp"
 #include "solve/exchange.hpp"
+#include "solve/listing.hpp"
 #include "solve/optical_properties.hpp"
 
 namespace rayface {
@@ -16,19 +19,59 @@ using solve::Equations;
 
 constexpr std::size_t kColours = std::tuple_size_v<Rgb>;
 
+/// The names of the lamps that have no open part. A lamp is the faces of one object and material
+/// that emit.
+std::vector<std::string> buried_lamps(const Scene& scene, std::span<const Rgb> emission,
+                                      std::size_t sides) {
+  const Text objects = surface_of_face(scene.mesh(), GroupBy::object);
+  const Text materials = surface_of_face(scene.mesh(), GroupBy::material);
+  const std::span<const double> open_areas = scene.open_areas(sides == 2);
+  struct Lamp {
+    std::size_t face;
+    double open_area;
+  };
+  std::map<std::pair<std::uint32_t, std::uint32_t>, Lamp> lamps;
+  for (std::size_t row = 0; row < emission.size() * sides; ++row) {
+    const std::size_t face = row / sides;
+    if (emission[face] == Rgb{} || scene.areas()[face] == 0) continue;
+    const auto lamp =
+        lamps.try_emplace({objects.of_row[face], materials.of_row[face]}, Lamp{face, 0}).first;
+    lamp->second.open_area += open_areas[row];
+  }
+  std::vector<std::string> names;
+  for (const auto& [labels, lamp] : lamps) {
+    if (lamp.open_area > 0) continue;
+    const std::string& name =
+        objects[lamp.face].empty() ? materials[lamp.face] : objects[lamp.face];
+    names.push_back(name.empty()
+                        ? fmt::format("face {}", solve::original_face(scene.mesh(), lamp.face))
+                        : name);
+  }
+  return names;
+}
+
 Equations light_equations(const Scene& scene, const RadiosityOptions& options, std::size_t sides) {
   if (!solve::is_strength(options.sky)) throw InputError("the sky must be finite and not negative");
   const solve::OpticalProperties properties = solve::find_optical_properties(scene.mesh(), options);
   Equations equations;
   equations.surroundings.assign(options.sky.begin(), options.sky.end());
+  const std::span<const double> open_areas = scene.open_areas(sides == 2);
   bool is_lit = options.sky != Rgb{};
   for (std::size_t face = 0; face < properties.emission.size(); ++face) {
     for (std::size_t side = 0; side < sides; ++side) {
-      for (const double value : properties.emission[face]) equations.source.push_back(value);
+      const Rgb emission = open_areas[face * sides + side] > 0 ? properties.emission[face] : Rgb{};
+      is_lit = is_lit || emission != Rgb{};
+      for (const double value : emission) equations.source.push_back(value);
       for (const double value : properties.reflectance[face])
         equations.reflectance.push_back(value);
     }
-    is_lit = is_lit || (scene.areas()[face] > 0 && properties.emission[face] != Rgb{});
+  }
+  if (const auto buried = buried_lamps(scene, properties.emission, sides); !buried.empty()) {
+    const std::string cause = fmt::format(
+        "no light leaves {}: {}. A room whose faces point outward is a solid; run 'rayface check'",
+        solve::listing(buried), solve::kWhollyBuried);
+    if (!is_lit) throw InputError(cause);
+    logger()->warn("{}", cause);
   }
   if (!is_lit) {
     throw InputError(
@@ -89,8 +132,10 @@ Radiosity radiosity(const Scene& scene, const RadiosityOptions& options) {
   const std::vector<double> zeros(rows);
   Radiosity light{sides == 2, dark, dark, zeros, zeros, {}, solution.report};
   LightBalance& balance = light.balance;
+  const std::span<const double> open_areas = scene.open_areas(light.two_sided);
   for (std::size_t row = 0; row < solution.views.size(); ++row) {
-    const double area = scene.areas()[row / sides];
+    const double area = open_areas[row];
+    if (area == 0) continue;
     const Enclosure::View& view = solution.views[row];
     light.covered[row] = view.backs;
     light.escaped[row] = view.escaped;
@@ -113,7 +158,8 @@ Radiosity radiosity(const Scene& scene, const RadiosityOptions& options) {
 }
 
 Table radiosity_table(const Scene& scene, const Radiosity& light, GroupBy by) {
-  const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided);
+  const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided,
+                          scene.open_areas(light.two_sided));
   std::vector<Column> columns;
   const auto add_colour = [&](const std::string& name, const std::vector<Rgb>& colours) {
     for (std::size_t channel = 0; channel < kColours; ++channel) {

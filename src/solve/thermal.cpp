@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "backend/host_executor.hpp"
+#include "backend/logger.hpp"
 #include "rayface/error.hpp"
 #include "solve/conditions.hpp"
 #include "solve/exchange.hpp"
@@ -42,10 +43,13 @@ class HeatProblem {
         options_(options),
         sides_(options.exchange.two_sided ? 2 : 1),
         rows_(solve::exchange_rows(scene.mesh(), options.exchange.two_sided)),
-        condition_of_face_(solve::assign_conditions(scene, conditions, options.by)),
+        open_areas_(scene.open_areas(options.exchange.two_sided)),
+        condition_of_face_(
+            solve::assign_conditions(scene, conditions, options.by, options.exchange.two_sided)),
         coldest_(find_coldest()) {}
 
   Heat solve() {
+    warn_of_buried();
     Equations equations = given_equations();
     const solve::Solution solution = solve::exchange(
         scene_, options_.exchange, equations, [&](const Enclosure& enclosure, Equations& fitted) {
@@ -58,8 +62,6 @@ class HeatProblem {
   }
 
  private:
-  [[nodiscard]] double area_of(std::size_t row) const { return scene_.areas()[row / sides_]; }
-
   /// A face that needs no condition and has none counts as one more, insulated surface.
   [[nodiscard]] std::size_t surface_of(std::size_t row) const {
     return std::min<std::size_t>(condition_of_face_[row / sides_], conditions_.size());
@@ -74,11 +76,28 @@ class HeatProblem {
     std::vector<std::string> names;
     std::vector<bool> listed(conditions_.size() + 1);
     for (std::size_t row = 0; row < rows_; ++row) {
-      if (area_of(row) == 0 || listed[surface_of(row)] || !test(row)) continue;
+      if (open_areas_[row] == 0 || listed[surface_of(row)] || !test(row)) continue;
       listed[surface_of(row)] = true;
       names.push_back(condition_of(row).surface);
     }
     return names;
+  }
+
+  /// A surface that is meant to give or take heat, and cannot, is likely a fault in the model.
+  void warn_of_buried() const {
+    std::vector<double> whole(conditions_.size() + 1);
+    std::vector<double> open(whole.size());
+    for (std::size_t row = 0; row < rows_; ++row) {
+      whole[surface_of(row)] += scene_.areas()[row / sides_];
+      open[surface_of(row)] += open_areas_[row];
+    }
+    std::vector<std::string> names;
+    for (std::size_t i = 0; i < conditions_.size(); ++i) {
+      const Condition& condition = conditions_[i];
+      if (whole[i] > 0 && open[i] == 0 && condition.flux != 0.0) names.push_back(condition.surface);
+    }
+    if (names.empty()) return;
+    logger()->warn("no heat leaves or reaches {}: {}", solve::listing(names), solve::kWhollyBuried);
   }
 
   /// Radiation is counted from that of the coldest temperature. Equal temperatures then exchange
@@ -135,25 +154,27 @@ class HeatProblem {
     anchored_.resize(scene_.mesh().face_count() * sides_);
   }
 
-  /// A surface's given flux leaves through the part of it that is not covered or cut off.
+  /// A surface's given flux leaves through the part of its open area that is not cut off, nor faces
+  /// backs.
   void fit(const Enclosure& enclosure, Equations& equations) const {
-    std::vector<Mean> open_share(conditions_.size() + 1);
+    std::vector<Mean> active_share(conditions_.size() + 1);
     for (std::size_t row = 0; row < rows_; ++row) {
       const Enclosure::View& view = enclosure.views[row];
-      const bool is_open = anchored_[row] && view.whole() > 0;
-      open_share[surface_of(row)].add(is_open ? 1 - view.backs / view.whole() : 0, area_of(row));
+      const bool is_active = anchored_[row] && view.whole() > 0;
+      active_share[surface_of(row)].add(is_active ? 1 - view.backs / view.whole() : 0,
+                                        open_areas_[row]);
     }
     HostExecutor().for_each("fit equations", rows_, [&](std::size_t row) {
       set_as_given(equations, row);
       if (!anchored_[row]) {
         equations.source[row] = equations.reflectance[row] = 0;
       } else if (condition_of(row).flux) {
-        equations.source[row] /= open_share[surface_of(row)].value();
+        equations.source[row] /= active_share[surface_of(row)].value();
       }
     });
   }
 
-  /// An insulated or hidden part of a surface may be cut off, but not all of it.
+  /// An insulated part of a surface may be cut off, but not all of it.
   void require_anchors(const solve::Solution& solution) const {
     std::vector<bool> has_anchor(conditions_.size() + 1);
     for (std::size_t row = 0; row < rows_; ++row) {
@@ -172,15 +193,17 @@ class HeatProblem {
     Heat heat{sides_ == 2, {}, zeros, zeros, zeros, zeros, zeros, {}, 0, solution.report};
     for (const double area : scene_.areas())
       heat.face_areas.push_back(area * options_.unit * options_.unit);
+    for (const double area : open_areas_)
+      heat.open_areas.push_back(area * options_.unit * options_.unit);
     for (std::size_t row = 0; row < rows_; ++row) {
-      const double open = 1 - solution.views[row].backs;
+      const double active = 1 - solution.views[row].backs;
       heat.covered[row] = solution.views[row].backs;
       heat.escaped[row] = solution.views[row].escaped;
-      if (!anchored_[row] || area_of(row) == 0) continue;
+      if (!anchored_[row] || open_areas_[row] == 0) continue;
       const double arriving = solution.irradiance[row];
       const double net = equations.source[row] - (1 - equations.reflectance[row]) * arriving;
-      heat.flux[row] = net * open + 0.0;  // Never -0.
-      heat.power[row] = heat.flux[row] * heat.face_areas[row / sides_];
+      heat.flux[row] = net * active + 0.0;  // Never -0.
+      heat.power[row] = heat.flux[row] * heat.open_areas[row];
       heat.temperature[row] = temperature_for(row, arriving, net);
     }
     heat.to_ambient = std::accumulate(heat.power.begin(), heat.power.end(), 0.0);
@@ -206,15 +229,16 @@ class HeatProblem {
     Mean of_scene;
     for (std::size_t row = 0; row < rows_; ++row) {
       if (!anchored_[row]) continue;
-      of_surface[surface_of(row)].add(heat.temperature[row], area_of(row));
-      of_scene.add(heat.temperature[row], area_of(row));
+      of_surface[surface_of(row)].add(heat.temperature[row], open_areas_[row]);
+      of_scene.add(heat.temperature[row], open_areas_[row]);
     }
     for (std::size_t row = 0; row < anchored_.size(); ++row) {
-      if (anchored_[row] && area_of(row) > 0) continue;
+      if (anchored_[row] && open_areas_[row] > 0) continue;
       const Mean& mean =
           of_surface[surface_of(row)].weight > 0 ? of_surface[surface_of(row)] : of_scene;
       heat.temperature[row] = condition_of(row).temperature.value_or(mean.value());
-      if (row < rows_ && area_of(row) > 0 && condition_of(row).flux) heat.cut_off.push_back(row);
+      if (row < rows_ && open_areas_[row] > 0 && condition_of(row).flux)
+        heat.cut_off.push_back(row);
     }
   }
 
@@ -223,6 +247,7 @@ class HeatProblem {
   const ThermalOptions& options_;
   Condition insulated_{.surface = "", .flux = 0};
   std::size_t sides_, rows_;
+  std::span<const double> open_areas_;
   std::vector<std::uint32_t> condition_of_face_;
   /// In W/m².
   double coldest_;
@@ -244,7 +269,7 @@ Heat thermal(const Scene& scene, std::span<const Condition> conditions,
 }
 
 Table thermal_table(const Scene& scene, const Heat& heat, GroupBy by) {
-  const Surfaces surfaces(scene.mesh(), heat.face_areas, by, heat.two_sided);
+  const Surfaces surfaces(scene.mesh(), heat.face_areas, by, heat.two_sided, heat.open_areas);
   return surfaces.table({{"temperature", surfaces.mean(heat.temperature)},
                          {"flux", surfaces.mean(heat.flux)},
                          {"power", surfaces.sum(heat.power)}});

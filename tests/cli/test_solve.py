@@ -37,12 +37,12 @@ def test_faces_are_the_means_of_their_patches():
     faces = rows_of("radiosity", BOX, *PATCHES, *FEW)
     patches = rows_of("radiosity", BOX, *PATCHES, *FEW, "--by", "patch")
     colours = [f"{kind}_{colour}" for kind in ("irradiance", "radiosity") for colour in "rgb"]
-    assert list(faces[0]) == ["face", "object", "group", "material", "area", *colours]
+    assert list(faces[0]) == ["face", "object", "group", "material", "area", *colours, "open_area"]
     assert list(patches[0]) == ["patch", *faces[0]]
     assert [row["face"] for row in faces] == [str(face) for face in range(16)]
     parents = column(patches, "face").astype(int)
-    power = np.bincount(parents, column(patches, "area") * column(patches, "irradiance_g"))
-    assert power == pytest.approx(column(faces, "area") * column(faces, "irradiance_g"))
+    power = np.bincount(parents, column(patches, "open_area") * column(patches, "irradiance_g"))
+    assert power == pytest.approx(column(faces, "open_area") * column(faces, "irradiance_g"))
 
 
 def test_the_summary_balances():
@@ -54,13 +54,13 @@ def test_the_summary_balances():
 
     assert red("emitted") == pytest.approx(50 * 130 * 105)
     assert red("emitted") + red("sky") == pytest.approx(red("absorbed") + red("escaped"), rel=1e-5)
-    kept = column(rows, "area") @ (column(rows, "irradiance_r") - column(rows, "radiosity_r"))
-    assert kept + red("emitted") == pytest.approx(red("absorbed") - red("by backs"), rel=1e-5)
+    kept = column(rows, "open_area") @ (column(rows, "irradiance_r") - column(rows, "radiosity_r"))
+    assert kept + red("emitted") == pytest.approx(red("absorbed"), rel=1e-5)
     assert float(re.search(r"residual of (\S+)", summary)[1]) <= 1e-9
 
 
 def test_a_saved_matrix_serves_other_materials():
-    run("viewfactors", BOX, *PATCHES, *FEW, "-o", "box.npz")
+    run("viewfactors", BOX, *PATCHES, *FEW, "--open-area", "-o", "box.npz")
     shutil.copy(BOX, "box.obj")
     others = "".join(f"newmtl {name}\nKd 0.9\nKe 0\n" for name in ("white", "green", "light"))
     Path("cornell_box.mtl").write_text(others + "newmtl red\nKd 0.9\nKe 1\n", encoding="utf-8")
@@ -87,11 +87,13 @@ def test_a_matrix_without_a_fingerprint_is_checked_by_its_areas():
     assert "area of face 0" in error_line(*thermal(FURNACE, "--matrix", "old.npz"))
 
 
-def test_a_matrix_that_the_first_release_saved_gives_the_light_of_a_new_one():
+def test_a_matrix_that_the_first_release_saved_lights_the_open_parts():
     old = ROOT / "tests/recorded/cornell_box_by_0.1.0.npz"
-    run("viewfactors", BOX, "--rays", "64", "-o", "new.npz")
-    before, now = (rows_of("radiosity", BOX, "--matrix", path) for path in (old, "new.npz"))
-    assert column(before, "radiosity_r") == pytest.approx(column(now, "radiosity_r"), rel=0.01)
+    rows = rows_of("radiosity", BOX, "--matrix", old)
+    share = column(rows, "open_area") / column(rows, "area")
+    gathered = scipy.sparse.load_npz(old) @ column(rows, "radiosity_r")
+    assert share.min() < 0.85
+    assert column(rows, "irradiance_r") * share == pytest.approx(gathered, rel=1e-6)
 
 
 def test_a_damaged_matrix_is_an_error():
@@ -130,7 +132,7 @@ def test_inputs_are_not_overwritten():
 
 def test_thermal_reports_by_face_or_by_surface():
     faces = rows_of(*thermal(FURNACE))
-    assert list(faces[0])[4:] == ["area", "temperature", "flux", "power"]
+    assert list(faces[0])[4:] == ["area", "temperature", "flux", "power", "open_area"]
     assert column(faces, "power").max() == pytest.approx(33374.3, abs=10)
     surfaces = rows_of(*thermal(FURNACE, "--by", "object"))
     assert [row["surface"] for row in surfaces] == [row["object"] for row in faces]
@@ -157,7 +159,7 @@ def test_the_unit_scales_power_and_shows_in_the_size():
     in_mm = list(csv.DictReader(io.StringIO(output)))
     assert "0.001 x 0.001 x 0.001 m" in summary
     assert column(in_mm, "flux") == pytest.approx(column(in_m, "flux"))
-    for name in ("area", "power"):
+    for name in ("area", "open_area", "power"):
         assert column(in_mm, name) * 1e6 == pytest.approx(column(in_m, name))
 
 

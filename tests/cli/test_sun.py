@@ -47,7 +47,8 @@ def column(rows, name):
 
 def test_a_wall_shades_its_yard():
     rows = sun("--directions", "sun.csv")
-    assert list(rows[0])[5:] == ["sun_hours", "sunlit", "exposure", "sky_view", "ground_view"]
+    results = ["sun_hours", "sunlit", "exposure", "sky_view", "ground_view"]
+    assert list(rows[0])[5:] == [*results, "open_area"]
     assert column(rows, "sunlit") == pytest.approx([0.8, 1], abs=0.01)
     assert column(rows, "exposure") == pytest.approx([0.8 * 0.5**0.5, 0.5**0.5], abs=0.01)
     assert column(rows, "sky_view")[1] == pytest.approx(0.5, abs=0.005)
@@ -161,7 +162,7 @@ def test_bad_usage_is_named(arguments, cause):
 def test_without_a_sun_there_is_the_sky_and_its_patches():
     rows = sun("--sky-patches", "--two-sided")
     patches = [f"sky_{number}" for number in range(1, 146)]
-    assert list(rows[0])[5:] == ["sky_view", "ground_view", *patches, "side"]
+    assert list(rows[0])[5:] == ["sky_view", "ground_view", *patches, "open_area", "side"]
     for row in rows:
         assert sum(float(row[name]) for name in patches) == pytest.approx(float(row["sky_view"]))
 

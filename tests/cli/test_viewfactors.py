@@ -181,8 +181,21 @@ def test_reversed_face_is_named():
     write_scene(PLATES.replace("f 8 7 6 5", "f 5 6 7 8"))
     rows, errors = viewfactors()
     assert ("0", "<back>") in pairs(rows)
-    assert "the back of 1 face, reversed or covering another: face 1 of 'high'" in errors
-    assert "<back> is largest for face 0" in errors
+    assert "the back of 1 face, reversed or a single sheet: face 1 of 'high'" in errors
+    assert "backs take most of the view of face 0" in errors
+
+
+def test_buried_parts_count_in_back_or_are_left_out():
+    scene = ROOT / "tests/contact/files/box_on_floor.obj"
+    rows, errors = viewfactors("--by", "object", scene=scene)
+    backs = {row["from"]: float(row["factor"]) for row in rows if row["to"] == "<back>"}
+    assert backs == pytest.approx({"floor": 0.25, "box": 0.25})
+    assert "8.3% of the area is buried" in errors
+    assert "warning" not in errors
+    assert "Hint" not in errors
+    rows, _ = viewfactors("--by", "object", "--open-area", "-o", "-", "-o", "f.npz", scene=scene)
+    assert not any(row["to"].startswith("<") for row in rows)
+    assert np.load("f.npz")["areas"] == pytest.approx([12, 16, 48, 12])
 
 
 def test_cap_that_ends_the_run_is_announced():

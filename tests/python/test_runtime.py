@@ -160,3 +160,25 @@ def test_meshes_and_results_survive_pickling():
         for result in (rayface.count(scene), matrix, light):
             assert repr(sent(result)) == repr(result)
     assert "emission=[" in repr(mesh)
+
+
+def test_a_pickle_keeps_the_rounding_of_a_mesh_and_may_be_older_than_it():
+    patches = rayface.subdivide(rayface.read_mesh(SCENES / "cornell_box.obj"), 300)
+    assert patches.rounding is not None
+    assert sent(patches).rounding == patches.rounding
+
+    state = patches.__getstate__()
+    del state["rounding"]
+    old = rayface.Mesh.__new__(rayface.Mesh)
+    old.__setstate__(state)
+    assert (old.rounding, old.face_count) == (None, patches.face_count)
+
+
+def test_open_areas_leave_out_what_is_buried():
+    scene = rayface.Scene(SCENES.parent / "tests/contact/files/door.obj")
+    assert scene.open_areas() == pytest.approx([8, 4])
+    assert scene.open_areas(two_sided=True) == pytest.approx([8, 12, 4, 0])
+    assert rayface.view_factors(scene, rays=16, open_area=True).areas == pytest.approx([8, 4])
+    heat = sent(rayface.thermal(scene, [rayface.Condition("*", flux=1)], ambient=0, rays=16))
+    assert heat.power == pytest.approx(heat.open_areas)
+    assert rayface.thermal_table(scene, heat)["open_area"] == pytest.approx([8, 4])

@@ -91,7 +91,7 @@ TEST_P(Light, TheCornellBoxBalancesAndIsTheSameInMetres) {
     const Radiosity light = radiosity(scene, {.exchange = {.rays = 1024}});
     expect_balance(light.balance);
     EXPECT_GT(light.balance.escaped[0], 0);
-    EXPECT_GT(light.balance.on_backs[0], 0);
+    EXPECT_LT(light.balance.on_backs[0], 1e-4 * light.balance.emitted[0]);
     const Table table = radiosity_table(scene, light);
     const auto values = std::get<Values<double>>(table["irradiance_r"]).view();
     return std::vector(values.begin(), values.end());
@@ -124,7 +124,7 @@ TEST_P(Light, ASmallLampGivesSmoothLight) {
 TEST_P(Light, ASavedMatrixIsSolvedAsItStands) {
   // More rows than one tile has columns, and the lamp's is longer than a segment.
   const Scene scene = prepare(subdivide(sample_scene("cornell_box"), 20));
-  const ViewFactors matrix = view_factors(scene, {.rays = 64});
+  const ViewFactors matrix = view_factors(scene, {.rays = 64, .open_area = true});
   const Radiosity light = radiosity(scene, {.sky = {0, 0.5, 0}, .exchange = {.matrix = &matrix}});
   EXPECT_EQ(light.report.rays, 0);
   ASSERT_GT(matrix.size(), 4096);

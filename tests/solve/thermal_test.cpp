@@ -113,15 +113,24 @@ TEST_P(Thermal, NoHeatIsLostUnderABoxOnTheFloor) {
   Conditions conditions{heated("floor", 100), fixed("ceiling", 0.9, 300), heated("sides", 0),
                         heated("box", 0)};
   const Heat heat = thermal(scene, conditions, kFewThermalRays);
+  const double power = 100 * (1 - 0.56 * 0.56);
   EXPECT_THAT(by_object(scene, heat, "power"),
-              testing::ElementsAre(DoubleNear(100, 1e-9), DoubleNear(-100, 1e-5), 0, 0));
+              testing::ElementsAre(DoubleNear(power, 1e-9), DoubleNear(-power, 1e-5), 0, 0));
   EXPECT_THAT(heat.temperature, Each(testing::AllOf(testing::Ge(300), testing::Lt(400))));
-  EXPECT_FALSE(heat.cut_off.empty());
+  EXPECT_THAT(heat.cut_off, testing::IsEmpty());
 
   conditions[0] = fixed("floor", 0.3, 300);
   const Heat still = thermal(scene, conditions, kFewThermalRays);
   EXPECT_THAT(still.power, Each(0));
   EXPECT_THAT(still.temperature, Each(DoubleNear(300, 1e-9)));
+}
+
+TEST_P(Thermal, ACavityTakesTheMeanTemperatureOfItsSurface) {
+  auto parts = furnace();
+  parts[2].second += unit_room().moved({0, 0, -2});
+  const Heat heat = thermal(prepare(objects(parts)), kFurnace, kFewThermalRays);
+  EXPECT_THAT(heat.cut_off, testing::ElementsAre(6, 7, 8, 9, 10, 11));
+  EXPECT_NEAR(heat.temperature[6], 1094.67, 5);
 }
 
 TEST_P(Thermal, TheBottomOfABoxDoesNotLookThroughTheFloor) {

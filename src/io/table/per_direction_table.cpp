@@ -93,7 +93,8 @@ Table table_of(const Surfaces& surfaces, const Sunlight& light) {
 }  // namespace
 
 Table per_direction_table(const Scene& scene, const Sunlight& light, GroupBy by) {
-  const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided);
+  const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided,
+                          scene.open_areas(light.two_sided));
   return with_threads(scene.options().threads, [&] { return table_of(surfaces, light); });
 }
 

@@ -21,7 +21,8 @@ std::string iso_text(std::chrono::local_seconds time) {
 }  // namespace
 
 Table sun_table(const Scene& scene, const Sunlight& light, GroupBy by) {
-  const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided);
+  const Surfaces surfaces(scene.mesh(), scene.areas(), by, light.two_sided,
+                          scene.open_areas(light.two_sided));
   std::vector<Column> columns;
   const auto add = [&](std::string name, std::vector<double> values) {
     if (!values.empty()) columns.push_back({std::move(name), surfaces.mean(std::move(values))});

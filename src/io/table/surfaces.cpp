@@ -70,14 +70,17 @@ Text front_and_back(std::size_t rows) {
           tabulate(rows, [](std::size_t row) -> std::uint32_t { return row % 2; })};
 }
 
-Surfaces::Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided)
+Surfaces::Surfaces(const Mesh& mesh, std::span<const double> areas, GroupBy by, bool two_sided,
+                   std::span<const double> open_areas)
     : mesh_(&mesh),
       areas_(areas),
+      open_areas_(open_areas),
       by_(by),
       sides_(two_sided ? 2 : 1),
       surface_of_face_(surface_of_face(mesh, by)),
       count_(surface_of_face_.size() > 0 ? surface_of_face_.names.size() : mesh.face_count()) {
   require_size(areas.size(), mesh.face_count());
+  if (!open_areas.empty()) require_size(open_areas.size(), mesh.face_count() * sides_);
   if (by == GroupBy::face && !mesh.parents.empty()) {
     surface_of_face_.of_row = Values<std::uint32_t>::borrow(mesh.parents);
     count_ = mesh.parents.back() + std::size_t{1};
@@ -118,6 +121,10 @@ Table Surfaces::table(std::vector<Column> results) const {
   add("area", merges ? sum_by_surface(areas_, surface_of_face_, count_, 1)
                      : Values<double>::borrow(areas_));
   for (Column& result : results) table.add(std::move(result.name), std::move(result.cells));
+  if (!open_areas_.empty()) {
+    table.add("open_area", merges ? sum_by_surface(open_areas_, surface_of_face_, count_, sides_)
+                                  : Values<double>::borrow(open_areas_));
+  }
   if (sides_ == 2) table.add("side", front_and_back(table.row_count()));
   return table;
 }
@@ -135,15 +142,16 @@ Values<double> Surfaces::mean(std::vector<double> values) const {
 
   // A running mean gives a uniform value back exactly, also on a surface without area.
   std::vector<double> means(count_ * sides_);
-  std::vector<double> areas(count_);
+  std::vector<double> weights(means.size());
   for (std::size_t face = 0; face < areas_.size(); ++face) {
-    const std::uint32_t surface = surface_of_face_.of_row[face];
-    const bool is_first = areas[surface] == 0;
-    areas[surface] += areas_[face];
     for (std::size_t side = 0; side < sides_; ++side) {
-      double& mean = means[surface * sides_ + side];
-      const double value = values[face * sides_ + side];
-      mean = is_first ? value : mean + (value - mean) * (areas_[face] / areas[surface]);
+      const std::size_t from = face * sides_ + side;
+      const std::size_t to = surface_of_face_.of_row[face] * sides_ + side;
+      const double weight = open_areas_.empty() ? areas_[face] : open_areas_[from];
+      const bool is_first = weights[to] == 0;
+      weights[to] += weight;
+      means[to] =
+          is_first ? values[from] : means[to] + (values[from] - means[to]) * (weight / weights[to]);
     }
   }
   return Values(std::move(means));

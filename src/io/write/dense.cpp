@@ -80,11 +80,14 @@ std::vector<double> emissivities(const Scene& scene, const ViewFactors& matrix, 
   }
   const Text materials = surface_of_face(mesh, GroupBy::material);
   std::vector<double> reflecting(mesh.face_count());
+  std::vector<double> whole(mesh.face_count());
   for (std::size_t face = 0; face < mesh.face_count() - mesh.blocker_count; ++face) {
-    reflecting[face] = scene.areas()[face] * reflectance_of[materials[face]];
+    whole[face] = scene.areas()[face];
+    reflecting[face] = whole[face] * reflectance_of[materials[face]];
   }
   const Surfaces surfaces(mesh, scene.areas(), by == GroupBy::face ? GroupBy::patch : by, false);
   const Values<double> sums = surfaces.sum(std::move(reflecting));
+  const Values<double> areas = surfaces.sum(std::move(whole));
   // Blockers have no rows.
   const std::size_t in_matrix = matrix.size() / (matrix.two_sided ? 2 : 1);
   if (in_matrix > sums.size() || in_matrix + mesh.blocker_count < sums.size()) {
@@ -93,8 +96,8 @@ std::vector<double> emissivities(const Scene& scene, const ViewFactors& matrix, 
 
   std::vector<double> result(matrix.size(), 1);
   for (std::size_t row = 0; row < result.size(); ++row) {
-    const double area = matrix.areas[row];
-    if (area > 0) result[row] -= sums[matrix.two_sided ? row / 2 : row] / area;
+    const std::size_t surface = matrix.two_sided ? row / 2 : row;
+    if (areas[surface] > 0) result[row] -= sums[surface] / areas[surface];
   }
   return result;
 }

@@ -45,6 +45,9 @@ struct Estimate {
   Buffer<std::uint8_t> mutual;
   /// As ViewFactors has them.
   std::vector<std::uint64_t> rays;
+  /// For each row, the share of its area that all the above is about. The rest is buried, and goes
+  /// to Sink::back. Empty if all are 1.
+  Buffer<double> open_shares{};
 
   [[nodiscard]] EstimateView view() const {
     return {matrix.view(),

@@ -73,12 +73,15 @@ void require_same_geometry(const ViewFactors& matrix, const Scene& scene) {
     refuse(fmt::format("it has {} faces or patches, and the scene has {}; is --max-edge the same?",
                        matrix.size() / sides, faces));
   }
-  for (std::size_t face = 0; face < faces; ++face) {
-    if (is_near(matrix.areas[face * sides], scene.areas()[face])) continue;
-    const double change = std::abs(matrix.areas[face * sides] - scene.areas()[face]);
+  const std::span<const double> open_areas = scene.open_areas(matrix.two_sided);
+  for (std::size_t row = 0; row < matrix.size(); ++row) {
+    const std::size_t face = row / sides;
+    const double area = matrix.areas[row];
+    if (is_near(area, scene.areas()[face]) || is_near(area, open_areas[row])) continue;
+    const double change = std::abs(area - scene.areas()[face]);
     if (!matrix.geometry && change <= rounding_of_area(scene.mesh(), face)) continue;
     refuse(fmt::format("the geometry differs, and the area of face {} was {:g} and is {:g}", face,
-                       matrix.areas[face * sides], scene.areas()[face]));
+                       area, scene.areas()[face]));
   }
   if (!matrix.geometry) {
     logger()->warn("the matrix has no fingerprint, so only its faces' areas were checked");
@@ -100,6 +103,24 @@ bool is_reciprocal(const ViewFactors& matrix, std::size_t row) {
   const std::uint32_t column = columns[row % columns.size()];
   return is_near(matrix.areas[row] * matrix.factor(row, column),
                  matrix.areas[column] * matrix.factor(column, row));
+}
+
+/// A stored matrix may have found the buried share with rays, and so only to within their noise.
+/// Those of them that passed through a floor are in `escaped`.
+void remove_buried_share(ViewFactors& matrix, std::size_t row, double open_share) {
+  double& back = matrix.back.factors[row];
+  double& escaped = matrix.escaped.factors[row];
+  const double buried = 1 - open_share;
+  const auto rays = static_cast<double>(matrix.rays[row]);
+  // Four standard errors of any share.
+  const double noise = rays > 0 ? 2 / std::sqrt(rays) : 0;
+  if (rays > 0 ? back + escaped < buried - noise : open_share > 0) {
+    refuse(
+        fmt::format("another part of face {} was buried when it was made; run 'viewfactors' again",
+                    row / (matrix.two_sided ? 2 : 1)));
+  }
+  escaped = open_share > 0 ? std::max(escaped - std::max(buried - back, 0.0), 0.0) : 0;
+  back = std::max(back - buried, 0.0);
 }
 
 }  // namespace
@@ -138,7 +159,7 @@ bool is_well_formed(const ViewFactors& matrix) {
   });
 }
 
-void require_fit(const ViewFactors& matrix, const Scene& scene, bool two_sided) {
+ViewFactors fit_to_open_parts(const ViewFactors& matrix, const Scene& scene, bool two_sided) {
   if (!is_well_formed(matrix)) refuse("its arrays are inconsistent");
   if (!matrix.names.empty()) {
     refuse("its surfaces are groups of faces; save it without --by, as the solver works by face");
@@ -153,6 +174,16 @@ void require_fit(const ViewFactors& matrix, const Scene& scene, bool two_sided) 
   if (!all_rows(matrix, [&](std::size_t row) { return is_reciprocal(matrix, row); })) {
     refuse("it breaks reciprocity; save it without --raw");
   }
+
+  ViewFactors fitted = matrix;
+  const std::span<const double> open_areas = scene.open_areas(two_sided);
+  for (std::size_t row = 0; row < matrix.size(); ++row) {
+    const double whole = scene.areas()[two_sided ? row / 2 : row];
+    if (whole == 0 || matrix.areas[row] == 0) continue;
+    const bool is_per_open_area = is_near(matrix.areas[row], open_areas[row]);
+    remove_buried_share(fitted, row, is_per_open_area ? 1 : open_areas[row] / whole);
+  }
+  return fitted;
 }
 
 }  // namespace rayface::factors

@@ -11,8 +11,10 @@ namespace rayface::factors {
 /// Whether the arrays have the sizes, the order and the ranges that ViewFactors promises.
 [[nodiscard]] bool is_well_formed(const ViewFactors& matrix);
 
-/// Throws InputError, with the reason, unless it is the scene's own matrix by face, closed and
-/// reciprocal.
-void require_fit(const ViewFactors& matrix, const Scene& scene, bool two_sided);
+/// Takes what is buried out of the sinks, so that each row's exchange areas add up to its open
+/// area. Throws InputError, with the reason, unless it is the scene's own matrix by face, per whole
+/// or open area, closed and reciprocal.
+[[nodiscard]] ViewFactors fit_to_open_parts(const ViewFactors& matrix, const Scene& scene,
+                                            bool two_sided);
 
 }  // namespace rayface::factors

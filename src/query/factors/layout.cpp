@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "rayface/error.hpp"
+#include "scene/tracer.hpp"
 
 namespace rayface::factors {
 namespace {
@@ -110,6 +111,14 @@ std::vector<bool> select_faces(const std::string& pattern, const Mesh& mesh, std
   return selected;
 }
 
+/// An area for each face, or for each side of each face.
+struct Areas {
+  std::span<const double> values;
+  bool by_side;
+
+  [[nodiscard]] double of(Emitter side) const { return values[row_of(side, by_side)]; }
+};
+
 /// The surfaces that some patterns choose.
 class Choice {
  public:
@@ -140,23 +149,25 @@ class Choice {
   std::vector<bool> chosen_;
 };
 
-Values<double> surface_areas(const Grouping& grouping, std::span<const double> face_areas,
-                             std::size_t size) {
-  if (grouping.is_plain()) return Values<double>::borrow(face_areas.first(size));
+Values<double> surface_areas(const Grouping& grouping, const Areas& of_faces, std::size_t size) {
+  if (grouping.is_plain()) return Values<double>::borrow(of_faces.values.first(size));
   std::vector<double> areas(size);
   for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
     grouping.for_each_side(
-        face, [&](Emitter, std::uint32_t surface) { areas[surface] += face_areas[face]; });
+        face, [&](Emitter side, std::uint32_t surface) { areas[surface] += of_faces.of(side); });
   }
   return Values(std::move(areas));
 }
 
+/// Rounding lets a rare ray find a side that is wholly buried. It counts as ending on a back.
 std::vector<std::uint32_t> column_table(const Mesh& mesh, const Grouping& grouping,
-                                        const Choice& to, std::uint32_t size) {
-  if (grouping.by_face() && to.has_all() && mesh.blocker_count == 0) return {};
+                                        const Areas& open, const Choice& to, std::uint32_t size) {
+  const bool all_are_open = std::ranges::find(open.values, 0.0) == open.values.end();
+  if (grouping.by_face() && to.has_all() && mesh.blocker_count == 0 && all_are_open) return {};
   std::vector<std::uint32_t> columns(2 * mesh.face_count(), sink_column(size, Sink::back));
   for (std::uint32_t face = 0; face < grouping.faces(); ++face) {
     grouping.for_each_side(face, [&](Emitter side, std::uint32_t surface) {
+      if (open.of(side) == 0) return;
       columns[ordinal(side)] = to.has(surface) ? surface : sink_column(size, Sink::unwanted);
     });
   }
@@ -182,11 +193,13 @@ std::vector<std::uint32_t> surfaces_by_position(const Grouping& grouping,
   return surfaces;
 }
 
-void list_members(const Grouping& grouping, std::span<const double> areas,
-                  std::span<const std::uint32_t> order, Layout& layout) {
+void list_members(const Grouping& grouping, const Areas& open, std::span<const std::uint32_t> order,
+                  Layout& layout) {
   const auto for_each_member = [&](auto visit) {
     for (const std::uint32_t face : order) {
-      if (areas[face] > 0) grouping.for_each_side(face, visit);
+      grouping.for_each_side(face, [&](Emitter side, std::uint32_t surface) {
+        if (open.of(side) > 0) visit(side, surface);
+      });
     }
   };
   std::vector<std::uint32_t>& starts = layout.member_starts;
@@ -198,15 +211,26 @@ void list_members(const Grouping& grouping, std::span<const double> areas,
   std::vector<std::uint32_t> next = starts;
   std::vector<double> area_to_here(layout.size());
   for_each_member([&](Emitter side, std::uint32_t surface) {
-    area_to_here[surface] += areas[index_of(side)];
-    layout.members[next[surface]++] = {side, area_to_here[surface] / layout.areas[surface]};
+    area_to_here[surface] += open.of(side);
+    layout.members[next[surface]++] = {side, area_to_here[surface] / layout.open_areas[surface]};
   });
+}
+
+std::vector<double> open_shares_of(const Layout& layout, const Choice& from) {
+  if (std::ranges::equal(layout.open_areas.view(), layout.areas.view())) return {};
+  std::vector<double> shares(layout.size(), 1);
+  for (std::uint32_t row = 0; row < layout.size(); ++row) {
+    if (from.has(row) && layout.areas[row] > 0)
+      shares[row] = layout.open_areas[row] / layout.areas[row];
+  }
+  return shares;
 }
 
 }  // namespace
 
-Layout make_layout(const Mesh& mesh, std::span<const double> areas,
-                   std::vector<std::uint32_t> order, const ViewFactorOptions& options) {
+Layout make_layout(const Scene& scene, std::vector<std::uint32_t> order,
+                   const ViewFactorOptions& options) {
+  const Mesh& mesh = scene.mesh();
   const Grouping grouping(mesh, options);
   Layout layout;
   layout.two_sided = options.two_sided;
@@ -220,11 +244,19 @@ Layout make_layout(const Mesh& mesh, std::span<const double> areas,
   const Choice from(options.from, mesh, grouping, layout.names);
   const Choice to(options.to, mesh, grouping, layout.names);
 
-  layout.areas = surface_areas(grouping, areas, size);
-  layout.column_of_side = column_table(mesh, grouping, to, size);
-  if (!grouping.by_face()) list_members(grouping, areas, order, layout);
+  const OpenParts& parts = scene.tracer().open_parts(options.two_sided);
+  const Areas open{parts.areas, options.two_sided};
+  layout.open_parts = parts.emitters.view();
+  layout.open_areas = surface_areas(grouping, open, size);
+  layout.areas =
+      options.open_area ? layout.open_areas : surface_areas(grouping, {scene.areas(), false}, size);
+  layout.open_shares = open_shares_of(layout, from);
+  layout.column_of_side = column_table(mesh, grouping, open, to, size);
+  if (!grouping.by_face()) list_members(grouping, open, order, layout);
 
-  const auto is_idle = [&](std::uint32_t row) { return !from.has(row) || layout.areas[row] == 0; };
+  const auto is_idle = [&](std::uint32_t row) {
+    return !from.has(row) || layout.open_areas[row] == 0;
+  };
   layout.emitters = surfaces_by_position(grouping, std::move(order), size);
   std::erase_if(layout.emitters, is_idle);
   layout.mutual.resize(layout.columns());

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/geometry/emitters.hpp"
 #include "kernels/tally/factor_tally.hpp"
 #include "rayface/view_factors.hpp"
 
@@ -13,18 +14,24 @@ namespace rayface::factors {
 /// One side of a face, as a part of its surface.
 struct Member {
   Emitter side;
-  /// The share of the surface's area in this member and those before it.
+  /// The share of the surface's open area in this member and those before it.
   double share_to_here;
 };
 
 /// How the faces of a scene make up the rows and columns of a matrix. It lives on the host.
 struct Layout {
   bool two_sided = false;
-  /// As Faces has it. The rays of a raw matrix end where those of `count` do.
+  /// Whether the rays of both directions are pooled.
   bool reciprocal = false;
   /// As ViewFactors has them.
   std::vector<std::string> names;
   Values<double> areas;
+  /// What rays leave and end on. It is in the back end's memory.
+  Emitters open_parts{};
+  /// For each surface, the area of those parts.
+  Values<double> open_areas;
+  /// As Estimate has them.
+  std::vector<double> open_shares;
 
   /// As FactorTally has it.
   std::vector<std::uint32_t> column_of_side;
@@ -33,7 +40,7 @@ struct Layout {
   /// As Symmetry has it.
   std::vector<std::uint8_t> mutual;
 
-  /// The members of each surface that have area, by position. Both are empty by face.
+  /// The members of each surface that have open area, by position. Both are empty by face.
   std::vector<std::uint32_t> member_starts;
   std::vector<Member> members;
 
@@ -51,10 +58,9 @@ struct Layout {
   }
 };
 
-/// `order` lists the faces by position. The layout may borrow `areas`. Throws InputError if a
+/// `order` lists the faces by position. The layout borrows from the scene. Throws InputError if a
 /// pattern matches no surface.
-[[nodiscard]] Layout make_layout(const Mesh& mesh, std::span<const double> areas,
-                                 std::vector<std::uint32_t> order,
+[[nodiscard]] Layout make_layout(const Scene& scene, std::vector<std::uint32_t> order,
                                  const ViewFactorOptions& options);
 
 }  // namespace rayface::factors

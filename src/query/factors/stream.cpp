@@ -62,6 +62,7 @@ ViewFactors stream_rows(Layout layout, const ViewFactorOptions& options,
   const std::vector<std::uint64_t> rays =
       least_rays(layout, options, fixed_rays(layout, options.rays));
   const std::vector<std::uint32_t> emitters = layout.emitters;
+  const std::vector<double> open_shares = layout.open_shares;
   ViewFactors whole;
   std::uint64_t rays_after = std::reduce(rays.begin(), rays.end());
   ViewFactorOptions told = options;
@@ -76,6 +77,9 @@ ViewFactors stream_rows(Layout layout, const ViewFactorOptions& options,
     layout.emitters.clear();
     std::ranges::copy_if(emitters, std::back_inserter(layout.emitters),
                          [&](std::uint32_t row) { return row >= first && row < end; });
+    for (std::uint32_t row = 0; row < open_shares.size(); ++row) {
+      layout.open_shares[row] = row >= first && row < end ? open_shares[row] : 1;
+    }
     ViewFactors batch = make_rows(layout, told);
     if (first == 0) {
       whole = without_entries(batch);

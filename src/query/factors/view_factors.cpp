@@ -22,8 +22,7 @@ namespace {
 factors::Layout layout_of(const Scene& scene, const ViewFactorOptions& options) {
   validate(scene, options);
   return run_query(scene, [&](auto& backend, const PreparedScene& prepared) {
-    return factors::make_layout(scene.mesh(), prepared.areas, face_order(backend, prepared),
-                                options);
+    return factors::make_layout(scene, face_order(backend, prepared), options);
   });
 }
 

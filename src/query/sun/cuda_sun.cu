@@ -32,6 +32,6 @@ void trace_sky(CudaBackend& backend, const RayBatch& batch, Method method, const
   backend.shoot(batch, method, tally, progress);
 }
 
-template Sunlight gather_light(CudaBackend&, const PreparedScene&, const SunJob&);
+template Sunlight gather_light(CudaBackend&, const PreparedScene&, const Emitters&, const SunJob&);
 
 }  // namespace rayface

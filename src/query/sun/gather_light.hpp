@@ -41,8 +41,13 @@ struct DirectionMeans {
 template <TracingBackend B>
 class LightGatherer {
  public:
-  LightGatherer(B& backend, const PreparedScene& scene, const SunJob& job)
-      : backend_(backend), scene_(scene), job_(job), faces_(upload(backend, job.faces)) {}
+  LightGatherer(B& backend, const PreparedScene& scene, const Emitters& open_parts,
+                const SunJob& job)
+      : backend_(backend),
+        scene_(scene),
+        open_parts_(open_parts),
+        job_(job),
+        faces_(upload(backend, job.faces)) {}
 
   void gather_sun(Sunlight& light) {
     const auto suns = upload(backend_, job_.suns);
@@ -102,7 +107,7 @@ class LightGatherer {
     const std::uint64_t total = job_.rows() * (job_.rays * job_.suns.size() + options.sky_rays);
     for (std::uint64_t first = 0; first < job_.rows(); first += height) {
       const RayBatch batch{.scene = scene_.view(),
-                           .emitters = scene_.emitters.view(),
+                           .emitters = open_parts_,
                            .samples = {samples.data(), rays, hash(options.seed, 0)},
                            .order = faces_.data(),
                            .two_sided = options.two_sided,
@@ -121,23 +126,26 @@ class LightGatherer {
 
   B& backend_;
   const PreparedScene& scene_;
+  Emitters open_parts_;
   const SunJob& job_;
   Buffer<std::uint32_t> faces_;
   std::uint64_t done_ = 0;
 };
 
 template <class B>
-Sunlight gather_light(B& backend, const PreparedScene& scene, const SunJob& job) {
+Sunlight gather_light(B& backend, const PreparedScene& scene, const Emitters& open_parts,
+                      const SunJob& job) {
   Sunlight light;
   light.two_sided = job.options.two_sided;
   light.daylight_hours = job.daylight_hours;
-  LightGatherer gatherer(backend, scene, job);
+  LightGatherer gatherer(backend, scene, open_parts, job);
   gatherer.gather_sun(light);
   if (job.options.sky_rays > 0) gatherer.gather_sky(light);
   light.launch_stats = backend.launch_stats();
   return light;
 }
 
-extern template Sunlight gather_light(CudaBackend&, const PreparedScene&, const SunJob&);
+extern template Sunlight gather_light(CudaBackend&, const PreparedScene&, const Emitters&,
+                                      const SunJob&);
 
 }  // namespace rayface

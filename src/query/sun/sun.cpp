@@ -61,10 +61,15 @@ Sunlight sun(const Scene& scene, std::span<const SunDirection> directions, const
              const SunOptions& options) {
   const SunJob job(scene.mesh().face_count(), directions, compass, options);
   Sunlight light = run_query(scene, [&](auto& backend, const PreparedScene& prepared) {
-    return gather_light(backend, prepared, job);
+    const OpenParts& open = scene.tracer().open_parts(options.two_sided);
+    return gather_light(backend, prepared, open.emitters.view(), job);
   });
+  const std::span<const double> open_areas = scene.open_areas(options.two_sided);
+  const std::size_t sides = options.two_sided ? 2 : 1;
   for (const std::uint32_t face : job.faces) {
-    if (scene.areas()[face] > 0) light.rays += options.sky_rays * (options.two_sided ? 2 : 1);
+    for (std::size_t side = 0; side < sides; ++side) {
+      if (open_areas[face * sides + side] > 0) light.rays += options.sky_rays;
+    }
   }
   light.faces = options.faces;
   return light;

@@ -56,7 +56,9 @@ inline double error_of(const ViewFactors& matrix, std::size_t from, std::size_t 
 
 inline void expect_closed_rows(const ViewFactors& matrix) {
   for (std::size_t row = 0; row < matrix.size(); ++row) {
-    ASSERT_NEAR(row_sum(matrix, row), matrix.rays[row] > 0 ? 1 : 0, 1e-9) << "row " << row;
+    ASSERT_NEAR(row_sum(matrix, row), matrix.rays[row] > 0 || matrix.back.factors[row] == 1 ? 1 : 0,
+                1e-9)
+        << "row " << row;
   }
 }
 

@@ -96,7 +96,7 @@ TEST_P(FactorMatrix, FloorUnderABoxKeepsItsCoveredShareInBack) {
   const Shape box = cuboid({0.25, 0.25, 0}, {0.75, 0.75, 0.5});
   const ViewFactors matrix = view_factors(prepare(unit_room() + box));
   expect_balanced(matrix);
-  EXPECT_NEAR(matrix.back.factors[4], 0.25, 4e-3);
+  EXPECT_NEAR(matrix.back.factors[4], 0.25, 1e-6);
 }
 
 TEST_P(FactorMatrix, EachSideHasItsOwnRowAndColumn) {
@@ -108,19 +108,19 @@ TEST_P(FactorMatrix, EachSideHasItsOwnRowAndColumn) {
   EXPECT_THAT(matrix.back.factors, Each(0));
 }
 
-TEST_P(FactorMatrix, BacksOfASheetModelledTwiceSeeOnlyEachOther) {
+TEST_P(FactorMatrix, BacksOfASheetModelledTwiceAreBuried) {
   const Scene scene = prepare(sample_scene("shapiro"));
   const ViewFactors matrix = view_factors(scene, {.two_sided = true});
   expect_balanced(matrix);
   EXPECT_THAT(matrix.report.inconsistent, IsEmpty());
-  EXPECT_NEAR(matrix.factor(5, 7), 1, 1e-9);
+  EXPECT_EQ(matrix.back.factors[5], 1);
   EXPECT_NEAR(matrix.factor(0, 4), 0.0842042936, 4e-3);
   EXPECT_EQ(matrix.factor(0, 7), 0);
   const ViewFactors raw = view_factors(scene, {.two_sided = true, .raw = true});
-  EXPECT_NEAR(raw.factor(7, 0), 0.3368171743, 4e-3);
+  EXPECT_EQ(raw.back.factors[7], 1);
 }
 
-TEST_P(FactorMatrix, LayersOfASheetSeeTheirNeighboursInOrder) {
+TEST_P(FactorMatrix, OnlyTheOutermostLayersOfASheetAreOpen) {
   // Searches skip eight of the ten layers. Side 19 is the back of its lowest, and 21 that of the
   // other sheet.
   Shape layers;
@@ -129,9 +129,9 @@ TEST_P(FactorMatrix, LayersOfASheetSeeTheirNeighboursInOrder) {
       view_factors(prepare(layers + square(2).reversed()), {.two_sided = true});
   EXPECT_THAT(matrix.report.inconsistent, IsEmpty());
   EXPECT_LT(matrix.report.closure_residual, 5e-3);
-  EXPECT_NEAR(matrix.factor(1, 2), 1, 1e-9);
-  EXPECT_NEAR(matrix.factor(19, 21), 1, 1e-9);
-  EXPECT_NEAR(matrix.escaped.factors[21], 0.75, 4e-3);
+  EXPECT_EQ(matrix.escaped.factors[0], 1);
+  EXPECT_THAT(std::span(matrix.back.factors).subspan(1, 19), Each(1));
+  EXPECT_NEAR(matrix.escaped.factors[21], 0.75, 1e-6);
 }
 
 TEST_P(FactorMatrix, WallsThatPartOrCrossByAFewEpsilonsAreReciprocal) {

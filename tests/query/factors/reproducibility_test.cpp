@@ -25,11 +25,12 @@ void expect_same(const ViewFactors& a, const ViewFactors& b) {
   EXPECT_EQ(a.report.reciprocity_residual, b.report.reciprocity_residual);
 }
 
-/// Open, with backs in view and with faces of many sizes.
+/// Open, with backs in view, buried parts and faces of many sizes.
 Mesh clutter() {
   return objects({{"floor", square(3, -1, 4)},
                   {"near", scattered(30, 0.9, 1)},
-                  {"far", scattered(20, 0.5, 2)}});
+                  {"far", scattered(20, 0.5, 2)},
+                  {"box", cuboid({0.7, 0.7, -1}, {1.2, 1.2, -0.8})}});
 }
 
 /// Keys and cells, one round and many, pooled and raw.
@@ -57,8 +58,7 @@ TEST(FactorBits, DoNotDependOnTheSizeOfRowBlocks) {
   const PreparedScene& prepared = scene.tracer().prepared();
   CpuBackend backend(instruction_sets().front());
   for (const ViewFactorOptions& job : kJobs) {
-    const auto layout =
-        factors::make_layout(scene.mesh(), scene.areas(), face_order(backend, prepared), job);
+    const auto layout = factors::make_layout(scene, face_order(backend, prepared), job);
     expect_same(view_factors(scene, job), view_factors_on(backend, prepared, layout, job, 1000));
   }
 }
@@ -161,8 +161,7 @@ TEST(FactorBits, DoNotDependOnStreaming) {
       std::ranges::transform(starts, batch.row_starts, starts.begin(), std::plus());
       ++batches;
     };
-    const auto layout =
-        factors::make_layout(scene.mesh(), scene.areas(), face_order(backend, prepared), job);
+    const auto layout = factors::make_layout(scene, face_order(backend, prepared), job);
     ViewFactors streamed =
         stream_rows(layout, job, std::uint64_t{3} * layout.size(), make_rows, take);
     streamed.row_starts = starts;

@@ -73,9 +73,8 @@ class RayEnds {
 /// `ends_of(row)` gives the shares of backs and of escapes. Patches are added up to their faces,
 /// since one that lies under a cupboard is no fault.
 template <class EndsOf>
-Hint hint_by_face(const Scene& scene, const EndsOf& ends_of) {
+Hint hint_by_face(const Scene& scene, std::span<const double> areas, const EndsOf& ends_of) {
   const std::vector<std::uint32_t>& parents = scene.mesh().parents;
-  const std::span<const double> areas = scene.areas();
   RayEnds ends;
   for (std::size_t row = 0; row < areas.size();) {
     const std::size_t first = row;
@@ -97,6 +96,21 @@ Hint hint_by_face(const Scene& scene, const EndsOf& ends_of) {
 
 }  // namespace
 
+OpenViews::OpenViews(const Scene& scene, const ViewFactors& matrix, GroupBy by)
+    : areas(matrix.size()), backs(matrix.size()), escaped(matrix.size()) {
+  const Surfaces surfaces(scene.mesh(), scene.areas(), by == GroupBy::face ? GroupBy::patch : by,
+                          matrix.two_sided);
+  const std::span<const double> of_faces = scene.open_areas(matrix.two_sided);
+  const Values<double> open = surfaces.sum(std::vector(of_faces.begin(), of_faces.end()));
+  for (std::size_t row = 0; row < matrix.size(); ++row) {
+    if (matrix.rays[row] == 0) continue;
+    areas[row] = std::min(open[row], matrix.areas[row]);
+    const double share = areas[row] / matrix.areas[row];
+    backs[row] = (matrix.back.factors[row] - (1 - share)) / share;
+    escaped[row] = matrix.escaped.factors[row] / share;
+  }
+}
+
 Text telling_names(const Mesh& mesh) {
   for (const GroupBy by : {GroupBy::object, GroupBy::group, GroupBy::material}) {
     Text names = surface_of_face(mesh, by);
@@ -107,24 +121,24 @@ Text telling_names(const Mesh& mesh) {
 
 Hint hint_from(const Scene& scene, std::span<const double> backs, std::span<const double> escaped) {
   if (backs.size() != scene.areas().size()) return {};
-  return hint_by_face(scene, [&](std::size_t row) { return std::pair(backs[row], escaped[row]); });
+  return hint_by_face(scene, scene.open_areas(),
+                      [&](std::size_t row) { return std::pair(backs[row], escaped[row]); });
 }
 
 Hint hint_from(const Scene& scene, const Counts& counts) {
   if (counts.rays.size() != scene.areas().size()) return {};
-  return hint_by_face(scene, [&](std::size_t row) {
+  return hint_by_face(scene, scene.areas(), [&](std::size_t row) {
     const auto rays = static_cast<double>(std::max<std::uint64_t>(counts.rays[row], 1));
     return std::pair(counts.hit_back[row] / rays, counts.escaped[row] / rays);
   });
 }
 
-Hint hint_from(const Scene& scene, const ViewFactors& matrix) {
+Hint hint_from(const Scene& scene, const ViewFactors& matrix, const OpenViews& open) {
   // Blockers count as backs.
   if (matrix.two_sided || scene.mesh().blocker_count > 0) return {};
   RayEnds ends;
   for (std::size_t row = 0; row < matrix.size(); ++row) {
-    if (matrix.rays[row] == 0) continue;
-    ends.add(row, matrix.areas[row], matrix.back.factors[row], matrix.escaped.factors[row]);
+    ends.add(row, open.areas[row], open.backs[row], open.escaped[row]);
   }
   return ends.hint(scene.mesh(), [&](std::size_t row) {
     return matrix.names.empty() ? describe_face(row, telling_names(scene.mesh())[row])

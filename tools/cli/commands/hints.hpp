@@ -2,6 +2,7 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "rayface/count.hpp"
 #include "rayface/scene.hpp"
@@ -13,6 +14,14 @@ namespace rayface::cli {
 /// A name for each face: the first of object, group and material that tells any faces apart.
 [[nodiscard]] Text telling_names(const Mesh& mesh);
 
+/// For each row of a matrix, the area of its open part, and the shares of that part's rays that
+/// ended on backs and that escaped. All are 0 for a row without rays.
+struct OpenViews {
+  OpenViews(const Scene& scene, const ViewFactors& matrix, GroupBy by);
+
+  std::vector<double> areas, backs, escaped;
+};
+
 /// One line that points to `rayface check`, if a command's own rays suggest a fault in the mesh.
 struct Hint {
   /// Empty if they do not.
@@ -21,12 +30,12 @@ struct Hint {
   void log() const;
 };
 
-/// Takes the shares of each face's or patch's rays that ended on backs and that escaped. A
-/// two-sided result, which has twice the rows, shows no faults.
+/// Takes the shares of the rays from each face's or patch's open part that ended on backs and that
+/// escaped. A two-sided result, which has twice the rows, shows no faults.
 [[nodiscard]] Hint hint_from(const Scene& scene, std::span<const double> backs,
                              std::span<const double> escaped);
 [[nodiscard]] Hint hint_from(const Scene& scene, const Counts& counts);
-[[nodiscard]] Hint hint_from(const Scene& scene, const ViewFactors& matrix);
+[[nodiscard]] Hint hint_from(const Scene& scene, const ViewFactors& matrix, const OpenViews& open);
 
 /// Takes each face's view of the sky.
 [[nodiscard]] Hint hint_from_sky(std::span<const double> sky_view);

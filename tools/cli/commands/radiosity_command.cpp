@@ -70,7 +70,6 @@ class RadiosityCommand : public Command {
     }
 
     pictures_.options.sky = options_.sky;
-    pictures_.options.covered = Values<double>::borrow(light.covered);
     session.write([&] {
       return pictures_.result(scene, [&](GroupBy by) { return radiosity_table(scene, light, by); });
     });
@@ -82,9 +81,13 @@ class RadiosityCommand : public Command {
  private:
   CommonOptions common_{{.formats = Pictures::formats(), .patches = true}};
   Solver solver_{common_};
-  Pictures pictures_{
-      common_,
-      {{"radiosity"}, {"irradiance"}, {"irradiance_r"}, {"irradiance_g"}, {"irradiance_b"}}};
+  Pictures pictures_{common_,
+                     {{"radiosity"},
+                      {"irradiance"},
+                      {"irradiance_r"},
+                      {"irradiance_g"},
+                      {"irradiance_b"},
+                      {"open_area"}}};
   RadiosityOptions options_;
 };
 

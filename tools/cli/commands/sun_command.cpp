@@ -147,8 +147,9 @@ class SunCommand : public Command {
   }
 
   CommonOptions common_{{.formats = Pictures::formats(), .patches = true}};
-  Pictures pictures_{common_,
-                     {{"sun_hours", "h"}, {"sunlit"}, {"exposure"}, {"sky_view"}, {"ground_view"}}};
+  Pictures pictures_{
+      common_,
+      {{"sun_hours", "h"}, {"sunlit"}, {"exposure"}, {"sky_view"}, {"ground_view"}, {"open_area"}}};
   SunSource source_;
   SunOptions options_;
   double north_ = 0;

@@ -95,7 +95,8 @@ class ThermalCommand : public Command {
  private:
   CommonOptions common_{{.formats = Pictures::formats(), .patches = true}};
   Solver solver_{common_};
-  Pictures pictures_{common_, {{"temperature", "K"}, {"flux", "W/m²"}, {"power", "W"}}};
+  Pictures pictures_{common_,
+                     {{"temperature", "K"}, {"flux", "W/m²"}, {"power", "W"}, {"open_area", "m²"}}};
   std::filesystem::path conditions_file_;
   ThermalOptions options_;
 };

@@ -47,7 +47,7 @@ std::string describe_surface(const ViewFactors& matrix, std::uint32_t surface) {
                               : fmt::format("{}'{}'", side, matrix.name(surface));
 }
 
-void warn_of_backs(const Mesh& mesh, const ViewFactors& matrix) {
+void warn_of_backs(const Mesh& mesh, const ViewFactors& matrix, const OpenViews& open) {
   std::vector<std::uint64_t> received = matrix.report.received_back;
   received.resize(mesh.face_count() - mesh.blocker_count);
   const std::vector<std::uint32_t> faces = worst_first(received);
@@ -56,14 +56,13 @@ void warn_of_backs(const Mesh& mesh, const ViewFactors& matrix) {
   const Text objects = surface_of_face(mesh, GroupBy::object);
   const auto describe = [&](std::uint32_t face) { return describe_face(face, objects[face]); };
   const auto describe_loss = [&](std::uint32_t surface) {
-    return fmt::format("{} ({:.3g})", describe_surface(matrix, surface),
-                       matrix.back.factors[surface]);
+    return fmt::format("{} ({:.3g})", describe_surface(matrix, surface), open.backs[surface]);
   };
-  spdlog::warn("{} of the rays ended on the back of {}, reversed or covering another: {}",
+  spdlog::warn("{} of the rays ended on the back of {}, reversed or a single sheet: {}",
                percentage(std::reduce(received.begin(), received.end()), matrix.report.rays),
                counted(faces.size(), "face"), first_few(faces, describe));
-  spdlog::warn("<back> is largest for {}",
-               first_few(worst_first(matrix.back.factors), describe_loss));
+  spdlog::warn("backs take most of the view of {}",
+               first_few(worst_first(open.backs), describe_loss));
 }
 
 void report_correction(const ViewFactors& matrix) {
@@ -84,8 +83,20 @@ void report_correction(const ViewFactors& matrix) {
                 [&](std::uint32_t surface) { return describe_surface(matrix, surface); }));
 }
 
+void report_buried(const Scene& scene, const ViewFactorOptions& options) {
+  const std::span<const double> open = scene.open_areas(options.two_sided);
+  double buried = 0;
+  const std::size_t sides = options.two_sided ? 2 : 1;
+  for (std::size_t row = 0; row < open.size(); ++row)
+    buried += scene.areas()[row / sides] - open[row];
+  if (buried == 0) return;
+  spdlog::info("{} of the area is buried, and {}",
+               percentage(buried / std::accumulate(open.begin(), open.end(), buried)),
+               options.open_area ? "left out" : "counts in <back>; --open-area leaves it out");
+}
+
 /// Logs how accurate a matrix is, and warns of all that its user should look into.
-void summarise(const Mesh& mesh, const ViewFactors& matrix, std::uint64_t entries,
+void summarise(const Scene& scene, const ViewFactors& matrix, std::uint64_t entries,
                const ViewFactorOptions& options) {
   spdlog::info("{} between {}, with standard errors up to {:.2g}", counted(entries, "view factor"),
                counted(matrix.size(), "surface"), matrix.report.largest_error);
@@ -94,7 +105,10 @@ void summarise(const Mesh& mesh, const ViewFactors& matrix, std::uint64_t entrie
     spdlog::warn("--max-rays {} ended the run before the tolerance of {:g} was met",
                  options.max_rays, options.tolerance);
   }
-  warn_of_backs(mesh, matrix);
+  report_buried(scene, options);
+  const OpenViews open(scene, matrix, options.by);
+  warn_of_backs(scene.mesh(), matrix, open);
+  hint_from(scene, matrix, open).log();
 }
 
 /// About what a face shoots under a tolerance, to choose the back end by.
@@ -133,6 +147,8 @@ class ViewFactorsCommand : public Command {
                   "The most rays that a surface may spend on the tolerance");
     parser.exclusive("--rays", "--max-rays");
     parser.flag("--raw", options_.raw, "Give plain shares of rays, without enforcing reciprocity");
+    parser.flag("--open-area", options_.open_area,
+                "Give factors per open area, leaving out the parts that are buried");
     parser.names("--from", options_.from, "Compute only these rows, such as 'wall*'");
     parser.names("--to", options_.to, "Compute only these columns");
     parser.text("--zone", "NAME",
@@ -163,8 +179,7 @@ class ViewFactorsCommand : public Command {
 
     session.write([&] { return unwritten_rows(scene, traced); });
     session.report(matrix.report.rays, matrix.report.launch_stats);
-    summarise(scene.mesh(), matrix, traced.entries, options_);
-    hint_from(scene, matrix).log();
+    summarise(scene, matrix, traced.entries, options_);
   }
 
  private:

@@ -54,9 +54,9 @@ void serialize(auto& archive, Counts& counts) {
 }
 
 void serialize(auto& archive, ViewFactorOptions& options) {
-  auto& [by, two_sided, tolerance, max_rays, rays, seed, raw, from, to, progress, workers] =
-      options;
-  archive(by, two_sided, tolerance, max_rays, rays, seed, raw, from, to);
+  auto& [by, two_sided, tolerance, max_rays, rays, seed, raw, from, to, progress, workers,
+         open_area] = options;
+  archive(by, two_sided, tolerance, max_rays, rays, seed, raw, from, to, open_area);
 }
 
 void serialize(auto& archive, FactorRound& round) {

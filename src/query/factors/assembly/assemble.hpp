@@ -10,6 +10,12 @@ namespace rayface::factors {
 struct Shares : EstimateView {
   /// For each row, the share that it lacks.
   const double* unplaced;
+  /// As Estimate has them, or null.
+  const double* open_shares;
+
+  [[nodiscard]] RF_INLINE double open_share(std::uint32_t row) const {
+    return open_shares != nullptr ? open_shares[row] : 1;
+  }
 
   [[nodiscard]] RF_INLINE std::uint32_t first_sink(std::uint32_t row) const {
     return rows.place_of(row, size);
@@ -30,8 +36,8 @@ struct Shares : EstimateView {
     const double whole = totals[row];
     const bool may_take = unplaced[row] > 0 && (entry.column == row || entry.column >= size);
     const double extra = may_take && outlet(row) == entry.column ? unplaced[row] : 0;
-    return {min(entry.value / whole + extra, 1.0), entry.column,
-            static_cast<float>(entry.error / whole)};
+    return {min(entry.value / whole + extra, 1.0) * open_share(row), entry.column,
+            static_cast<float>(entry.error / whole * open_share(row))};
   }
 };
 
@@ -81,11 +87,15 @@ FactorRows make_factor_rows(E& executor, const Shares& shares, const RowChunks& 
                    sink_factors[(share.column - rows) * rows + row] = share.value;
                    sink_errors[(share.column - rows) * rows + row] = share.error;
                  });
-  executor.for_each("write diagonal", rows, [=] RF_SHARED(std::uint32_t row) {
-    largest_unplaced.offer(shares.unplaced[row]);
+  executor.for_each("complete rows", rows, [=] RF_SHARED(std::uint32_t row) {
+    const double open = shares.open_share(row);
+    double& back = sink_factors[static_cast<std::size_t>(Sink::back) * rows + row];
+    back = min(back + (1 - open), 1.0);
+    largest_unplaced.offer(shares.unplaced[row] * open);
     if (!gains[row]) return;
     put(row, shares.rows.place_of(row, row),
-        Entry{shares.unplaced[row], row, static_cast<float>(shares.resolutions[row])});
+        Entry{shares.unplaced[row] * open, row,
+              static_cast<float>(shares.resolutions[row] * open)});
   });
   report.largest_error = largest_error.read(executor);
   report.unplaced = largest_unplaced.read(executor);
@@ -99,7 +109,9 @@ FactorRows assemble(E& executor, Estimate& estimate, Correction correction,
   const Buffer<double> unplaced = correction == Correction::none
                                       ? zeros<double>(executor, chunks.row_count())
                                       : close_rows(executor, estimate, chunks, correction, report);
-  FactorRows rows = make_factor_rows(executor, {estimate.view(), unplaced.data()}, chunks, report);
+  const Buffer<double>& open = estimate.open_shares;
+  const Shares shares{estimate.view(), unplaced.data(), open.size() > 0 ? open.data() : nullptr};
+  FactorRows rows = make_factor_rows(executor, shares, chunks, report);
   estimate.matrix = {};
   return rows;
 }

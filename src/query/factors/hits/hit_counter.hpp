@@ -170,7 +170,7 @@ class HitCounter {
     ray_batch.scene = scene_.view();
     ray_batch.samples = {sample_table(plan), plan.rays, plan.seed};
     ray_batch.chosen = target.sides.data() + plan.first_emitter;
-    ray_batch.emitters = scene_.emitters.view();
+    ray_batch.emitters = layout_.open_parts;
     ray_batch.rows = plan.emitters;
     ray_batch.rays = plan.rays;
     const FactorTally tally{column_of_side_.size() > 0 ? column_of_side_.data() : nullptr,

@@ -36,7 +36,7 @@ struct RayDensityBuffers {
 template <Executor E>
 RayDensityBuffers make_ray_density(E& executor, const Layout& layout,
                                    std::span<const std::uint64_t> rays) {
-  RayDensityBuffers buffers{scaled_areas(executor, layout.areas.view()),
+  RayDensityBuffers buffers{scaled_areas(executor, layout.open_areas.view()),
                             executor.template allocate<double>(layout.size()),
                             layout.reciprocal ? upload(executor, layout.mutual)
                                               : zeros<std::uint8_t>(executor, layout.columns())};
@@ -108,8 +108,9 @@ Estimate to_estimate(E& executor, Matrix hits, std::vector<std::uint64_t> rays,
     resolution[row] = 1 / max(row_rays, 1.0);
     if (raw) totals[row] = row_rays;
   });
-  return {std::move(hits), std::move(density.areas), std::move(resolutions),
-          std::move(density.mutual), std::move(rays)};
+  return {std::move(hits),        std::move(density.areas),
+          std::move(resolutions), std::move(density.mutual),
+          std::move(rays),        upload(executor, layout.open_shares)};
 }
 
 }  // namespace rayface::factors
