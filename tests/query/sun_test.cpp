@@ -81,7 +81,7 @@ TEST_P(Sunshine, OpenFacesGetAllHoursAndTheCosine) {
   EXPECT_EQ(light.rays, 2 * usual_sun_rays(3) + 2 * SunOptions{}.sky_rays);
 }
 
-TEST_P(Sunshine, ABoxShadesItsFootprintAndItsHeightOverTheTangent) {
+TEST_P(Sunshine, ABoxShadesItsHeightOverTheTangentOfTheOpenGround) {
   const Shape site = square(10) + cuboid({-1, -1, 0}, {1, 1, 2});
   for (const Shape& shape : {site, site.scaled(1e-6), site.fanned().moved({5e5, 5e6, 0})}) {
     const Scene scene = prepare(shape);
@@ -89,7 +89,7 @@ TEST_P(Sunshine, ABoxShadesItsFootprintAndItsHeightOverTheTangent) {
       const Sunlight light = sun(scene, from_sky(180, altitude), kZUp, {.rays = kMany});
       const double ground =
           shape.faces.size() > 7 ? (light.sunlit[0] + light.sunlit[1]) / 2 : light.sunlit[0];
-      EXPECT_TRUE(share_is(ground, 1 - (4 + 4 / std::tan(altitude * kDegree)) / 100));
+      EXPECT_TRUE(share_is(ground, 1 - 4 / std::tan(altitude * kDegree) / 96));
     }
   }
   const Sunlight noon = sun(prepare(site), from_sky(180, 30), kZUp);
@@ -128,8 +128,7 @@ TEST_P(Sunshine, NoLightLeaksIntoAClosedRoom) {
 TEST_P(Sunshine, CoplanarFacesFollowTheRuleOfCount) {
   const Shape layers = square(2) + square(1) + square(1) + square(2).reversed();
   const Sunlight light = sun(prepare(layers), from_sky(70, 20), kZUp, {.rays = kMany});
-  EXPECT_TRUE(share_is(light.sunlit[0], 0.75));
-  EXPECT_THAT(std::span(light.sunlit).subspan(1), ElementsAre(1, 0, 0));
+  EXPECT_THAT(light.sunlit, ElementsAre(1, 1, 0, 0));
 }
 
 TEST_P(Sunshine, EachTriangleOfABentFaceHasItsOwnCosine) {
@@ -157,7 +156,11 @@ TEST_P(Sunshine, SkyAndGroundAreTheRaysThatEscapeInCount) {
   const Sunlight light = sun(scene, {}, kZUp, {.sky_rays = 128, .seed = 7, .two_sided = true});
   const Counts counts = count(scene, {.rays = 128, .seed = 7, .two_sided = true});
   for (std::size_t row = 0; row < counts.rays.size(); ++row) {
-    EXPECT_EQ((light.sky_view[row] + light.ground_view[row]) * 128, counts.escaped[row]);
+    // Only a side that is wholly open shoots the same rays in both.
+    const double area = scene.areas()[row / 2];
+    const double open = area > 0 ? scene.open_areas(true)[row] / area : 1;
+    EXPECT_NEAR((light.sky_view[row] + light.ground_view[row]) * open * 128, counts.escaped[row],
+                open == 1 ? 0 : 12);
   }
 }
 
@@ -254,7 +257,8 @@ TEST(SunshineCpu, EachInstructionSetGivesTheSameBits) {
   const SunJob job(scene.areas().size(), all_around(31), kZUp, kEverything);
   const auto run = [&](InstructionSet set) {
     CpuBackend backend(set);
-    return gather_light(backend, scene.tracer().prepared(), job);
+    return gather_light(backend, scene.tracer().prepared(),
+                        scene.tracer().open_parts(kEverything.two_sided).emitters.view(), job);
   };
   const Sunlight plain = run(InstructionSet::baseline);
   for (const InstructionSet set : instruction_sets()) {
