@@ -17,19 +17,19 @@ namespace rayface {
 
 /// What `check` can find in a face, the gravest first.
 enum class Flaw : std::uint8_t {
-  inside_out,   ///< It is a wall of a room whose faces all point outward.
-  reversed,     ///< Its back is turned to where the radiation is.
+  inside_out,   ///< It is a wall of a furnished room whose faces all point outward.
+  reversed,     ///< It points into its solid, out of its room, or against its surface.
   hole,         ///< It borders a gap through which rays leak from a room.
-  duplicate,    ///< An earlier face has the same corners, and the same front.
+  duplicate,    ///< An earlier face has the same corners, the same front and the same names.
   overlapping,  ///< It covers part of another face in the same plane.
-  thin_sheet,   ///< Other faces see both its sides, and their rays are lost on its back.
-  hidden,       ///< It lies inside a solid, or is pressed against another face.
+  thin_sheet,   ///< Other faces' rays are lost on its back. It may be meant, or reversed.
+  hidden,       ///< All of it is buried: it has no open area.
   bent,         ///< Its corners are far from one plane.
   no_area,
   // The rest are often meant, and count as notes.
   outward,  ///< It points out of a lone shell: right for an object, wrong for a room.
   opening,  ///< As `hole`, but so wide that it may be a room's open side.
-  inset,    ///< It lies wholly on a larger face of another name, as a lamp in a ceiling does.
+  inset,    ///< It lies wholly on a larger surface of another name, as a lamp in a ceiling does.
 };
 
 /// "inside_out", "reversed" and so on.
@@ -56,9 +56,9 @@ struct CheckOptions {
   /// The model is meant for two-sided queries, in which it does not matter where a face points.
   bool two_sided = false;
   Progress progress{};
-  /// Checks a copy with the faces turned, until that has none to turn. The other findings are then
-  /// those of the mended mesh. Without it, an untidy mesh is checked in about half the time, but a
-  /// few reversed faces may be missed, and no face that is or sees one counts as hidden or thin.
+  /// Checks a copy with the faces turned, until that has none to turn. Without it, an untidy mesh
+  /// is checked sooner, but a few reversed faces may be missed. Either way, the other findings are
+  /// those of the mended mesh.
   bool recheck = true;
 };
 

@@ -1,11 +1,6 @@
 #pragma once
 
-#include <span>
-
-#include "check/model.hpp"
 #include "check/paths.hpp"
-#include "check/prober.hpp"
-#include "check/topology.hpp"
 
 namespace rayface::checking {
 
@@ -19,9 +14,6 @@ struct Leaks {
   double share = 0;
 };
 
-/// Finds where rays would still leak once the `turned` faces are turned.
-[[nodiscard]] Leaks find_leaks(const Model& model, const Topology& topology,
-                               std::span<const PathPair> pairs, const Flags& turned,
-                               const Prober& prober);
+[[nodiscard]] Leaks find_leaks(const Survey& survey);
 
 }  // namespace rayface::checking

@@ -1,24 +1,31 @@
 #pragma once
 
-#include <span>
-
-#include "check/model.hpp"
 #include "check/paths.hpp"
-#include "check/shell.hpp"
-#include "check/topology.hpp"
 
 namespace rayface::checking {
 
-struct Orientation {
-  /// The faces that point the wrong way.
-  Flags turned;
-  /// If it is a room, `turned` turns it inward.
-  Shell shell;
+/// A scene that is, from outside, one hollow part whose faces point outward.
+struct Shell {
+  /// What it holds, which alone tells a room that is inside out from a solid object.
+  enum class Contents : std::uint8_t { unclear, furniture, inverted_furniture };
+
+  /// Its faces, and the layers on them. Empty if the scene is not like that.
+  Flags faces;
+  Contents contents = Contents::unclear;
 };
 
-/// Shared edges tell which faces must point alike, and rays which way that is. Where rays cannot
-/// tell, most of the area stays as it is.
-[[nodiscard]] Orientation orient(const Model& model, const Topology& topology,
-                                 std::span<const PathPair> pairs);
+/// As it would be with the `turned` faces turned.
+[[nodiscard]] Shell find_outward_shell(const Survey& survey, const Flags& turned);
+
+struct Orientation {
+  /// The faces that are proved to point the wrong way.
+  Flags turned;
+  /// The walls of a room that is inside out. Empty if there is none.
+  Flags room;
+};
+
+/// Shared edges tell which faces must point alike, and what encloses what tells which way that is.
+/// That a back is in view proves nothing, so open sheets stay as most of their area points.
+[[nodiscard]] Orientation orient(const Survey& survey);
 
 }  // namespace rayface::checking

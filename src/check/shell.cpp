@@ -1,85 +1,137 @@
-#include "check/shell.hpp"
-
 #include <algorithm>
-#include <array>
-#include <string_view>
-#include <vector>
 
-#include "backend/host_executor.hpp"
+#include "check/orientation.hpp"
 
 namespace rayface::checking {
 namespace {
 
-bool names_a_room(const std::string& name) {
-  using namespace std::string_view_literals;
-  std::string lowered = name;
-  for (char& c : lowered) c = c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-  const auto has = [&](std::string_view word) { return lowered.find(word) != std::string::npos; };
-  return std::ranges::any_of(std::array{"ceiling"sv, "room"sv, "enclosure"sv, "cavity"sv}, has) &&
-         !has("shroom") && !has("broom");
-}
+/// Where the first rays from one side of a part end, each weighed by its area.
+struct FirstHits {
+  double all = 0, sky = 0, itself = 0, shell_fronts = 0, shell_backs = 0;
+};
 
-bool has_names_of_a_room(const Mesh& mesh, const Flags& faces) {
-  for (const Labels* labels : {&mesh.objects, &mesh.groups, &mesh.materials}) {
-    std::vector<bool> is_used(labels->names.size());
-    for (std::size_t face = 0; face < labels->of_face.size(); ++face) {
-      if (faces[face] != 0) is_used[labels->of_face[face]] = true;
-    }
-    for (std::size_t name = 0; name < is_used.size(); ++name) {
-      if (is_used[name] && names_a_room(labels->names[name])) return true;
+FirstHits first_hits(const Survey& survey, const Flags& turned, std::uint32_t part, bool back,
+                     std::uint32_t shell) {
+  const Grouping& parts = survey.topology().parts;
+  FirstHits hits;
+  for (const std::uint32_t face : parts.faces(part)) {
+    if (survey.model().is_covered(face)) continue;
+    for (const PathPair& pair : survey.pairs(face)) {
+      const Side met = pair.from(back, turned).first;
+      hits.all += pair.weight;
+      if (met == Side::none) hits.sky += pair.weight;
+      if (parts.of(met) == part) hits.itself += pair.weight;
+      if (met == Side::none || parts.of(met) != shell) continue;
+      (is_back(met) ? hits.shell_backs : hits.shell_fronts) += pair.weight;
     }
   }
-  return false;
+  return hits;
+}
+
+/// The part that is nearly all that one sees from outside, and that mostly points there, or kNone.
+std::uint32_t outer_part(const Survey& survey, const Flags& turned) {
+  std::uint32_t outer = kNone;
+  FirstHits most;
+  double sky = 0;
+  for (std::uint32_t part = 0; part < survey.topology().parts.size(); ++part) {
+    const FirstHits front = first_hits(survey, turned, part, false, kNone);
+    sky += front.sky;
+    if (front.sky <= most.sky) continue;
+    outer = part;
+    most = front;
+  }
+  return most.sky > 0.95 * sky && most.sky > 0.6 * most.all ? outer : kNone;
+}
+
+/// The area of a part's faces that lie back to back with those of `other`.
+double area_against(const Survey& survey, std::uint32_t part, std::uint32_t other) {
+  const Grouping& parts = survey.topology().parts;
+  double area = 0;
+  for (const std::uint32_t face : parts.faces(part)) {
+    const std::uint32_t opposite = survey.model().contact(face).opposite;
+    if (opposite == kNoFace || parts.of(opposite) != other) continue;
+    if (survey.model().is_covered(face)) area += survey.model().area(face);
+  }
+  return area;
+}
+
+bool shines_on_back_of(const Survey& survey, const Flags& turned, std::uint32_t part,
+                       std::uint32_t shell) {
+  const Grouping& parts = survey.topology().parts;
+  return std::ranges::any_of(parts.faces(part), [&](std::uint32_t face) {
+    return survey.model().emits(face) &&
+           std::ranges::any_of(survey.pairs(face), [&](const PathPair& pair) {
+             const Side met = pair.from(false, turned).first;
+             return parts.of(met) == shell && is_back(met);
+           });
+  });
+}
+
+/// Furniture is a solid or a lamp that lies wholly within the shell. A sheet may be a storey's
+/// floor, and a solid that reaches outside merely overlaps. An inward surface is a cavity, unless
+/// no wall is left between the two, or it is small and the shell has a lamp.
+Shell::Contents contents_of(const Survey& survey, const Flags& turned, std::uint32_t shell,
+                            const FirstHits& inside) {
+  const Grouping& parts = survey.topology().parts;
+  if (inside.sky > inside.all / 10) return Shell::Contents::unclear;
+  const double through_windows = std::min(0.1, 2 * inside.sky / inside.all);
+  const bool has_lamp = std::ranges::any_of(
+      parts.faces(shell), [&](std::uint32_t face) { return survey.model().emits(face); });
+  double furniture = 0;
+  double inverted = 0;
+  double in_cavities = 0;
+  for (std::uint32_t part = 0; part < parts.size(); ++part) {
+    const FirstHits front = first_hits(survey, turned, part, false, shell);
+    if (part == shell || front.shell_fronts > 0 || front.sky > through_windows * front.all) {
+      continue;
+    }
+    const FirstHits back = first_hits(survey, turned, part, true, shell);
+    if (2 * back.itself > back.all) {
+      (4 * front.shell_backs > front.all ? furniture : in_cavities) += parts.area(part);
+    } else if (2 * front.itself > front.all) {
+      const bool touches = front.shell_backs > 0 || area_against(survey, part, shell) > 0;
+      if (touches || (has_lamp && parts.area(part) < parts.area(shell) / 10))
+        inverted += parts.area(part);
+    } else if (shines_on_back_of(survey, turned, part, shell)) {
+      furniture += parts.area(part);
+    }
+  }
+  const bool is_roomy = inside.itself > 0.7 * inside.all;
+  if (inverted > furniture && is_roomy && in_cavities == 0) {
+    return Shell::Contents::inverted_furniture;
+  }
+  return furniture > inverted ? Shell::Contents::furniture : Shell::Contents::unclear;
 }
 
 }  // namespace
 
-Shell find_outward_shell(const Model& model, const Grouping& parts, const Views& views) {
-  const Grouping& components = views.groups();
-  std::vector<std::uint32_t> part_of(components.size());
-  for (std::uint32_t face = 0; face < model.face_count(); ++face) {
-    part_of[components.of_face[face]] = parts.of_face[face];
-  }
-  std::vector<double> sky(components.size());
-  HostExecutor().for_each("see the sky", components.size(), [&](std::uint32_t component) {
-    sky[component] = views.front(component).sky;
-  });
-  std::vector<double> outside(parts.size());
-  double all_outside = 0;
-  for (std::uint32_t component = 0; component < components.size(); ++component) {
-    outside[part_of[component]] += sky[component] * components.area[component];
-    all_outside += sky[component] * components.area[component];
-  }
-  const auto part = static_cast<std::uint32_t>(std::ranges::max_element(outside) - outside.begin());
-  if (outside[part] <= 0.95 * all_outside || outside[part] < 0.6 * parts.area[part]) return {};
+Shell find_outward_shell(const Survey& survey, const Flags& turned) {
+  const Model& model = survey.model();
+  const Topology& topology = survey.topology();
+  const std::uint32_t part = outer_part(survey, turned);
+  if (part == kNone) return {};
+  // Solids that touch are one part too.
+  if (area_against(survey, part, part) > topology.parts.area(part) / 20) return {};
+  const FirstHits inside = first_hits(survey, turned, part, true, part);
+  if (inside.sky > 0.3 * inside.all || inside.itself < 0.2 * inside.all) return {};
 
-  const auto meets_shell = [&](const Path& path) {
-    return path.first != Side::none && parts.of_face[index_of(path.first)] == part;
-  };
-  // Furniture does not reach outside, as the eyes of a statue do.
-  const auto meets_furniture = [&](const Path& path) {
-    return is_front(path.first) && parts.of_face[index_of(path.first)] != part &&
-           sky[components.of_face[index_of(path.first)]] < 0.1;
-  };
-  double enclosed = 0;
-  double hollow = 0;
-  double furnished = 0;
-  for (std::uint32_t component = 0; component < components.size(); ++component) {
-    if (part_of[component] != part) continue;
-    const double weight = components.area[component] / parts.area[part];
-    enclosed +=
-        weight * views.share(component, true, [](const Path& p) { return p.first != Side::none; });
-    hollow += weight * views.share(component, true, meets_shell);
-    furnished += weight * views.share(component, true, meets_furniture);
+  Shell shell{Flags(model.face_count()), contents_of(survey, turned, part, inside)};
+  for (std::uint32_t component = 0; component < topology.components.size(); ++component) {
+    const auto faces = topology.components.faces(component);
+    if (topology.parts.of(faces[0]) != part) continue;
+    const View front = survey.view(topology.components, component, false, turned);
+    if (front.escaping <= front.paths / 2) continue;
+    for (const std::uint32_t face : faces) shell.faces[face] = 1;
   }
-  if (enclosed < 0.7 || hollow < 0.2) return {};
-
-  Shell shell{Flags(model.face_count())};
-  for (std::uint32_t face = 0; face < model.face_count(); ++face) {
-    shell.faces[face] = static_cast<std::uint8_t>(parts.of_face[face] == part &&
-                                                  sky[components.of_face[face]] > 0.1);
+  for (std::uint32_t component = 0; component < topology.components.size(); ++component) {
+    const auto faces = topology.components.faces(component);
+    const auto lies_on_shell = [&](std::uint32_t face) {
+      const std::uint32_t below = model.contact(face).below;
+      return below != kNoFace && shell.faces[below] != 0 && turned[below] == turned[face];
+    };
+    if (!std::ranges::all_of(faces, lies_on_shell)) continue;
+    for (const std::uint32_t face : faces) shell.faces[face] = 1;
   }
-  shell.is_room = furnished > 0.002 || has_names_of_a_room(model.mesh(), shell.faces);
   return shell;
 }
 

@@ -16,7 +16,7 @@ def room(walls):
 
 
 # Face 2 is reversed, and face 6 repeats face 0.
-SPOILT = room([*WALLS[:2], WALLS[2][::-1], *WALLS[3:], WALLS[0]])
+SPOILT = room([*WALLS[:2], WALLS[2][::-1], *WALLS[3:]]) + f"o wall 0\nf {WALLS[0]}\n"
 OUTWARD = room(wall[::-1] for wall in WALLS)
 
 
@@ -34,7 +34,7 @@ def test_report_names_faces_and_surfaces_and_says_what_to_do():
     assert reversed_.startswith("Fault reversed: 1 face")
     assert "'wall 2': face 2\n" in reversed_
     assert "--fix" in reversed_
-    assert "'wall 6': face 6 (on 0)\n" in duplicate
+    assert "'wall 0': face 6 (on 0)\n" in duplicate
     assert total == "2 kinds of fault in 7 faces.\n"
 
 
@@ -90,6 +90,20 @@ def test_stl_is_welded_and_fixed_into_obj():
     Path("oven.stl").write_text(f"solid oven\n{facets}endsolid oven\n")
     assert "'oven': face 7\n" in run("check", "oven.stl", "--fix", "-o", "oven.obj")[0]
     assert run("check", "oven.obj")[0] == "No faults in 12 faces.\n"
+
+
+def test_a_lamp_on_a_tile_of_its_own_size_stays_and_shines():
+    Path("paint.mtl").write_text("newmtl white\nKd 0.5\nnewmtl lamp\nKd 0.5\nKe 1\n")
+    walls = "".join(f"f {wall}\n" for wall in WALLS[:1] + WALLS[2:])
+    tiles = "v 0.5 0 1\nv 0.5 1 1\nf 5 7 10 9\nf 9 10 8 6\n"
+    scene = f"mtllib paint.mtl\n{CORNERS}usemtl white\n{walls}{tiles}usemtl lamp\nf 5 7 10 9\n"
+    write_scene(scene)
+    assert "Note inset" in check("--fix", "-o", "fixed.obj")
+    assert Path("fixed.obj").read_text() == scene
+    rows = list(csv.DictReader(io.StringIO(run("radiosity", "fixed.obj", "--by", "material")[0])))
+    white, lamp = (float(row["radiosity_r"]) for row in rows)
+    assert white > 0
+    assert lamp > 1
 
 
 def test_flip_with_fix_writes_a_turned_copy():

@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "check/findings.hpp"
+#include "check/report.hpp"
 #include "rayface/check.hpp"
 
 namespace rayface {

@@ -7,8 +7,7 @@
 #include <system_error>
 
 #include "backend/threads.hpp"
-#include "check/findings.hpp"
-#include "check/turn_round.hpp"
+#include "check/report.hpp"
 #include "io/read/mtl.hpp"
 #include "io/read/records.hpp"
 #include "io/read/source.hpp"
@@ -19,41 +18,7 @@ namespace rayface {
 namespace {
 
 namespace fs = std::filesystem;
-using checking::turn_round;
-
-enum class Remedy : std::uint8_t { keep, turn, drop };
-
-std::vector<Remedy> remedies_for(const Scene& scene, const CheckReport& report) {
-  checking::require_report_of(scene, report);
-  const bool flip = scene.options().flip;
-  std::vector<Remedy> remedies(scene.mesh().face_count(), flip ? Remedy::turn : Remedy::keep);
-  for (const Finding& finding : report.findings) {
-    for (const std::uint32_t face : finding.faces) {
-      if (finding.flaw == Flaw::inside_out || finding.flaw == Flaw::reversed) {
-        remedies[face] = flip ? Remedy::keep : Remedy::turn;
-      }
-      if (finding.flaw == Flaw::duplicate) remedies[face] = Remedy::drop;
-    }
-  }
-  return remedies;
-}
-
-/// Keeps the names that are still in use, in the order of their first use.
-Labels labels_of_kept(const Labels& labels, std::span<const Remedy> remedies) {
-  constexpr std::uint32_t kUnused = ~0U;
-  Labels kept;
-  std::vector<std::uint32_t> new_index(labels.names.size(), kUnused);
-  for (std::size_t face = 0; face < labels.of_face.size(); ++face) {
-    if (remedies[face] == Remedy::drop) continue;
-    std::uint32_t& index = new_index[labels.of_face[face]];
-    if (index == kUnused) {
-      index = kept.names.size();
-      kept.names.push_back(labels.names[labels.of_face[face]]);
-    }
-    kept.of_face.push_back(index);
-  }
-  return kept;
-}
+using checking::Remedy;
 
 /// An `f` record the other way round. It keeps its texture coordinates and its comment, but not its
 /// vertex normals, which may point either way.
@@ -65,7 +30,7 @@ std::string turned_record(const read::Record& record) {
     if (std::ranges::count(word, '/') == 2) word = word.substr(0, word.rfind('/'));
     corners.push_back(word.ends_with('/') ? word.substr(0, word.size() - 1) : word);
   }
-  turn_round(std::span(corners));
+  checking::turn_round(std::span(corners));
   return fmt::format("f {}{}{}", fmt::join(corners, " "), comment.empty() ? "" : " ", comment);
 }
 
@@ -139,32 +104,9 @@ std::vector<std::string> fixed_parts(const read::Text& text, std::span<const Rem
 
 }  // namespace
 
-Mesh fixed_mesh(const Scene& scene, const CheckReport& report) {
-  const std::vector<Remedy> remedies = remedies_for(scene, report);
-  const Mesh& mesh = scene.mesh();
-  Mesh fixed = mesh;
-  fixed.corners.clear();
-  fixed.face_starts = {0};
-  fixed.parents.clear();
-  for (std::size_t face = 0; face < mesh.face_count(); ++face) {
-    if (remedies[face] == Remedy::drop) {
-      if (face >= mesh.face_count() - mesh.blocker_count) --fixed.blocker_count;
-      continue;
-    }
-    const auto corners = mesh.face(face);
-    fixed.corners.insert(fixed.corners.end(), corners.begin(), corners.end());
-    if (remedies[face] == Remedy::turn) turn_round(std::span(fixed.corners).last(corners.size()));
-    fixed.face_starts.push_back(fixed.corners.size());
-  }
-  for (Labels* labels : {&fixed.objects, &fixed.groups, &fixed.materials}) {
-    *labels = labels_of_kept(*labels, remedies);
-  }
-  return fixed;
-}
-
 void write_fixed_obj(const Scene& scene, const CheckReport& report, const fs::path& source,
                      const fs::path& folder, OutputFile& file) {
-  const std::vector<Remedy> remedies = remedies_for(scene, report);
+  const std::vector<Remedy> remedies = checking::remedies_for(scene, report);
   const read::Source bytes(source);
   const read::Text text(bytes.name(), bytes.bytes());
   read::with_line_numbers(text, [&] {

@@ -1,15 +1,39 @@
+// Two ways to sort numbered items into sets, each known by its lowest member.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <numeric>
 #include <vector>
 
 #include "backend/host_executor.hpp"
-#include "check/model.hpp"
 
 namespace rayface::checking {
+
+inline constexpr std::uint32_t kNone = ~0U;
+
+class DisjointSets {
+ public:
+  explicit DisjointSets(std::size_t size) : parent_(size) {
+    std::iota(parent_.begin(), parent_.end(), 0U);
+  }
+
+  std::uint32_t find(std::uint32_t item) {
+    while (parent_[item] != item) item = parent_[item] = parent_[parent_[item]];
+    return item;
+  }
+
+  void join(std::uint32_t a, std::uint32_t b) {
+    const auto [low, high] = std::minmax({find(a), find(b)});
+    parent_[high] = low;
+  }
+
+ private:
+  std::vector<std::uint32_t> parent_;
+};
 
 /// For each of `count` items, the lowest item that equals it. All threads fill one hash table with
 /// open addressing, whose slots only ever pass to a lower item of the same value.
