@@ -73,9 +73,9 @@ struct ClosestHitJob {
     return search;
   }
 
-  static RF_INLINE void meet(const Faces& /*faces*/, const RayQuery& query, State& search,
+  static RF_INLINE void meet(const Faces& faces, const RayQuery& query, State& search,
                              Scratch& candidates, const Crossing<float>& next) {
-    search.add(query.ray, next,
+    search.add(faces, query.ray, next,
                Source::kLeaveFaces && is_contact(next.distance, next.depth, query.ray.offset),
                &candidates);
   }

@@ -26,7 +26,8 @@ RF_INLINE Shadow<Real> find_shadow(const SceneView& scene, const Ray<Real>& ray,
     const Mask<Real> contact = is_contact(next.distance, next.depth, ray.offset);
     limit = select(next.found && !contact, Real(0), limit);
     blocker = select(next.found, next.side, blocker);
-    if (any(next.missed)) unclear |= lane_bits(near_miss_distance(next, ray) < kInfinity);
+    if (any(next.missed))
+      unclear |= lane_bits(near_miss_distance(scene.faces, next, ray) < kInfinity);
     for_each_lane(next.found && contact, [&](int i) {
       if (may_shade(scene.faces, ray.source_of_ray(i), next.side_of_ray(i))) unclear |= 1U << i;
     });

@@ -41,10 +41,10 @@ struct ClosestHit {
   }
 
   /// Takes note of one more crossing, which may be a `contact`. Each ray has its `candidates`.
-  RF_INLINE void add(const Ray<Real>& ray, const Crossing<Real>& next, Mask<Real> contact,
-                     TieCandidates* candidates) {
+  RF_INLINE void add(const Faces& faces, const Ray<Real>& ray, const Crossing<Real>& next,
+                     Mask<Real> contact, TieCandidates* candidates) {
     if (any(next.missed)) [[unlikely]] {
-      near_miss = min(near_miss_distance(next, ray), near_miss);
+      near_miss = min(near_miss_distance(faces, next, ray), near_miss);
     }
     const Mask<Real> fresh = next.found && next.side != side;
     const Mask<Real> wins = fresh && !contact && next.distance < distance;
@@ -92,7 +92,7 @@ RF_INLINE void closest_hits(const SceneView& scene, const Ray<Real>& rays, Start
   search.begin(rays);
   for_each_crossing<How, Group, NearMisses::noted>(
       scene, rays, search.limit, start, [&](const Crossing<Real>& next) {
-        search.add(rays, next, is_contact(next.distance, next.depth, rays.offset),
+        search.add(scene.faces, rays, next, is_contact(next.distance, next.depth, rays.offset),
                    candidates.items);
       });
   for (int i = 0; i < kLanes<Real>; ++i) {

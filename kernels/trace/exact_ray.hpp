@@ -110,8 +110,15 @@ RF_INLINE Contact judge_exactly(const Faces& faces, const RayQuery& query, Trian
   // that side alone.
   if (!same_kind) return ahead && largest(heights) > tolerance ? Contact::blocks : Contact::none;
   const Vec3d up = convert<double>(faces.normal_of(source));
-  const bool rises =
-      largest(other.corners.heights(from.corners.a, up)) > faces.planes[index_of(source)].epsilon;
+  const Vec3d rise = other.corners.heights(from.corners.a, up);
+  // What touches the far side of a partition may stick out of it by rounding.
+  const Layer layer = faces.layer_of(index_of(source));
+  const double proud = from.tolerance(faces.frame, other);
+  if ((layer.has(Layer::Flag::opposed) || layer.has(Layer::Flag::overlapped)) &&
+      largest(rise) <= proud && smallest(rise) < -proud) {
+    return Contact::none;
+  }
+  const bool rises = largest(rise) > faces.planes[index_of(source)].epsilon;
   return ahead || (rises && smallest(heights) >= -tolerance) ? Contact::blocks : Contact::none;
 }
 

@@ -51,14 +51,21 @@ RF_INLINE bool is_within_range(const RayQuery& query, const Crossing<float>& cro
 }
 
 /// Where a near miss counts: a back after a front at the same place, and nowhere if it is of the
-/// surface that the ray leaves.
+/// surface that the ray leaves. That of a partition counts at once: past its foot there is a floor
+/// to end on, in another room.
 template <class Real>
-RF_INLINE Real near_miss_distance(const Crossing<Real>& miss, const Ray<Real>& ray) {
+RF_INLINE Real near_miss_distance(const Faces& faces, const Crossing<Real>& miss,
+                                  const Ray<Real>& ray) {
   const Mask<Real> back = (miss.side | 1U) == miss.side;
   const Mask<Real> is_source = is_contact(miss.distance, miss.depth, ray.offset) &&
                                back != ((ray.source | 1U) == ray.source);
   const Real distance = select(back, fma(miss.depth, Real(2), miss.distance), miss.distance);
-  return select(miss.missed && !is_source, distance, Real(kInfinity));
+  // The rays of a packet are all at one pair.
+  const TrianglePair& pair = faces.pairs[lane(miss.side, 0) / 4];
+  const bool is_partition = faces.layer[pair.face[0]].has(Layer::Flag::opposed) ||
+                            faces.layer[pair.face[1]].has(Layer::Flag::opposed);
+  return select(miss.missed && !is_source,
+                is_partition ? select(back, distance, Real(0)) : distance, Real(kInfinity));
 }
 
 /// Calls `visit(pair index)` along a ray that walks alone from the root, and seldom: one copy of

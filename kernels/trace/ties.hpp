@@ -245,17 +245,23 @@ RF_COLD Outcome trace_again(const SceneView& scene, const RayQuery& query, Preci
   return resolve(scene.faces, query, search.take(), limit, precision);
 }
 
-/// Whether a ray truly passes close to a triangle that it nearly missed before `threshold`. Every
+/// Whether a ray truly passes close to a triangle that it nearly missed before its `end`. Every
 /// tree leads to those that it does, whatever others it may lead to.
-RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, float limit,
-                             float threshold) {
+RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, const RayEnd& end,
+                             float limit) {
+  const float threshold = crack_threshold(end, limit);
   const Faces& faces = scene.faces;
   const Ray<float>& ray = query.ray;
   const FaceRay<float> face_ray(ray);
   bool found = false;
   const auto consider = [&](const Crossing<float>& next) {
     const std::uint32_t index = index_of(next.side_of_ray());
-    if (found || !next.missed || !(near_miss_distance(next, ray) < threshold)) return;
+    if (found || !next.missed || !(near_miss_distance(faces, next, ray) < threshold)) return;
+    // The neighbour of the triangle that was hit is nearly missed at each edge.
+    if (next.distance >= threshold && end.side != TriangleSide::none &&
+        dot(faces.normal_of(end.side), faces.normal_of(next.side_of_ray())) > 0.5F) {
+      return;
+    }
     if (query.leaves_a_face()) {
       const Facet source(faces, ray.source_of_ray());
       if (largest(source.heights_of(Facet(faces, next.side_of_ray()))) <= source.epsilon) return;
@@ -284,11 +290,10 @@ RF_OUT_OF_LINE RayEnd settle(const SceneView& scene, const RayQuery& query, Find
   } else if (!query.ray.degenerate) {
     outcome = trace_again(scene, query, Precision::single, limit);
   }
-  if (outcome.kind == Outcome::Kind::crossing) {
-    const float threshold = crack_threshold(outcome.end, limit);
-    if (findings.near_miss < threshold && passes_a_border(scene, query, limit, threshold)) {
-      outcome.kind = Outcome::Kind::unclear;
-    }
+  if (outcome.kind == Outcome::Kind::crossing &&
+      findings.near_miss < crack_threshold(outcome.end, limit) &&
+      passes_a_border(scene, query, outcome.end, limit)) {
+    outcome.kind = Outcome::Kind::unclear;
   }
   if (outcome.kind != Outcome::Kind::unclear) return outcome.end;
   return trace_again(scene, query, Precision::exact, limit).end;

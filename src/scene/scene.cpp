@@ -1,5 +1,7 @@
 #include "rayface/scene.hpp"
 
+#include <tbb/task_arena.h>
+
 #include <utility>
 #include <vector>
 

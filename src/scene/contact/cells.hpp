@@ -32,6 +32,10 @@ struct Cell {
     return {{{{0, 0}, {1, 0}, {0, 1}}}, 3, source};
   }
 
+  [[nodiscard]] RF_INLINE bool is_whole() const {
+    return size == 3 && corners[0].b + corners[0].c == 0 && corners[1].b == 1 && corners[2].c == 1;
+  }
+
   [[nodiscard]] RF_INLINE Subtriangle<double> fan(std::uint32_t i) const {
     return {corners[0], corners[i + 1], corners[i + 2]};
   }
@@ -147,7 +151,7 @@ class PlacedCell {
     const float rounding = kRoundingEpsilons * facet_.triangle.epsilon();
     const Vec3f rise = facet_.heights_of(facet);
     const Vec3f sides = facet.heights_of(facet_);
-    return !two_sided_ && largest(rise) > facet_.epsilon / 2 && smallest(rise) <= facet_.epsilon &&
+    return !two_sided_ && largest(rise) > facet_.epsilon / 4 && smallest(rise) <= facet_.epsilon &&
            largest(sides) > rounding && smallest(sides) < -rounding;
   }
 
@@ -169,7 +173,7 @@ class PlacedCell {
     const ExactTriangle other(scene_.faces, index);
     const Frame& frame = scene_.faces.frame;
     // A gap that the probes start above is no gap.
-    const double level = min(own.tolerance(frame, other), facet_.epsilon / 2.0);
+    const double level = facet_.epsilon / 2.0;
     const Vec3d up = own.normal * (is_back(side_) ? -1.0 : 1.0);
     Array<Vec3d, 2> ends{};
     int count = 0;
@@ -241,15 +245,32 @@ class PlacedCell {
             scene_.faces.frame.noise(own.corners.reach())};
   }
 
+  /// Whether it is a strip that only the rounding of the file has left between two cuts.
+  [[nodiscard]] RF_INLINE bool is_offcut() const {
+    if (cell_.is_whole()) return false;
+    const ExactTriangle own(scene_.faces, index_of(side_));
+    double twice_area = 0;
+    double longest = 0;
+    for (std::uint32_t i = 0; i + 2 < cell_.size; ++i) {
+      const auto [a, b, c] = cell_.fan(i);
+      const Triangle<double> part{own.corners.at(a), own.corners.at(b), own.corners.at(c)};
+      twice_area += length(part.area_vector());
+      longest = max(part.longest_edge(), longest);
+    }
+    return twice_area < longest * min(6 * length(scene_.faces.frame.rounding), own.width / 64);
+  }
+
   [[nodiscard]] RF_INLINE Verdict classify() const {
     const Layer layer = scene_.faces.layer_of(index_of(side_));
     const bool has_layers = layer.has(Layer::Flag::overlapped) || layer.has(Layer::Flag::opposed) ||
                             !scene_.faces.coincident_with(index_of(side_)).is_empty();
     // Off the middle, which the edges of a layer with the same outline would run through.
-    const auto point = [&](int i) {
-      return facet_.triangle.at(cell_.toward(i, i < Probes::kCount ? 0.13 : 0.9));
+    const auto point = [&](int i, bool again) {
+      return facet_.triangle.at(
+          cell_.toward(i, (i < Probes::kCount ? 0.13 : 0.9) - (again ? 0.1 : 0)));
     };
-    const bool buried = (has_layers && is_covered(scene_, side_, cell_.toward(0, 0.13))) ||
+    const bool buried = is_offcut() ||
+                        (has_layers && is_covered(scene_, side_, cell_.toward(0, 0.13))) ||
                         (!two_sided_ && is_in_solid(scene_, side_, point));
     return {buried ? Verdict::Kind::buried : Verdict::Kind::open, 0, 0};
   }

@@ -16,20 +16,19 @@ struct Passing {
   bool leaves_a_solid;
 };
 
-/// Puts the crossings that tie with the first in the order of their layers, and counts them.
+/// Puts the crossings that share the plane of the first in their order, and counts them.
 RF_INLINE std::uint32_t sort_first_tie(const Faces& faces, Span<StoredCrossing> crossings) {
   constexpr std::uint32_t kMostLayers = 12;
+  const Vec3f normal = faces.normal_of(crossings[0].side);
   std::uint32_t size = 1;
-  while (size < min(crossings.size, kMostLayers) && crossings[size].distance <= crossings[0].stop)
+  while (size < min(crossings.size, kMostLayers) && crossings[size].distance <= crossings[0].stop &&
+         dot(normal, faces.normal_of(crossings[size].side)) > kParallel)
     ++size;
   if (size == 1) return 1;
   Array<LayerPlace, kMostLayers> places;
   for (std::uint32_t i = 0; i < size; ++i) {
-    const Vec3f normal = faces.normal_of(crossings[i].side);
-    const LayerPlace next = LayerPlace::among(
-        faces, crossings[i], {crossings.data, size}, [&](const StoredCrossing& other) {
-          return dot(normal, faces.normal_of(other.side)) > kParallel;
-        });
+    const LayerPlace next = LayerPlace::among(faces, crossings[i], {crossings.data, size},
+                                              [](const StoredCrossing&) { return true; });
     std::uint32_t k = i;
     for (; k > 0 && next.is_before(faces, places[k - 1]); --k) places[k] = places[k - 1];
     places[k] = next;
@@ -96,15 +95,19 @@ RF_INLINE bool ends_in_a_solid(const SceneView& scene, const Ray<float>& ray, co
   return true;
 }
 
-/// Whether a part of a side, which no face cuts, is inside a solid. `point(i)` gives places in it.
+/// Whether a part of a side, which no face cuts, is inside a solid. `point(i, again)` gives places
+/// in it, and `again` one beside that: a probe that disagrees may have found a crack.
 template <class PointAt>
 RF_INLINE bool is_in_solid(const SceneView& scene, TriangleSide side, PointAt point) {
   const Probes probes(scene.faces, side);
   bool sees_a_back = false;
-  for (int number = 0; number < 2 * Probes::kCount; ++number) {
-    const Ray<float> ray = probes.ray(point(number), number);
+  bool again = false;
+  for (int number = 0; number < 2 * Probes::kCount; number += again ? 0 : 1) {
+    const Ray<float> ray = probes.ray(point(number, again), number);
     const Passing passing = pass_through_all(scene, ray);
-    if (!passing.leaves_a_solid && !ends_in_a_solid(scene, ray, passing.first)) return false;
+    const bool agrees = passing.leaves_a_solid || ends_in_a_solid(scene, ray, passing.first);
+    if (!agrees && (again || number == 0)) return false;
+    again = !agrees;
     sees_a_back = sees_a_back || is_back(passing.first.side);
   }
   // A room is no solid, whatever it is built into.

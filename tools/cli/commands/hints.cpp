@@ -32,9 +32,11 @@ class RayEnds {
     escaped_ += area * escaped;
     if (area == 0 || backs + escaped < 1 - 1e-6) return;
     ++blind_count_;
-    if (area <= largest_blind_area_) return;
+    // One that sees only backs may just be buried.
+    const double weight = area * (1 + escaped);
+    if (weight <= largest_blind_weight_) return;
     largest_blind_ = surface;
-    largest_blind_area_ = area;
+    largest_blind_weight_ = weight;
   }
 
   template <class Describe>
@@ -67,7 +69,7 @@ class RayEnds {
   double area_ = 0, backs_ = 0, escaped_ = 0;
   /// The surfaces that see no front at all.
   std::size_t blind_count_ = 0, largest_blind_ = 0;
-  double largest_blind_area_ = 0;
+  double largest_blind_weight_ = 0;
 };
 
 /// `ends_of(row)` gives the shares of backs and of escapes. Patches are added up to their faces,

@@ -158,6 +158,8 @@ class Flattener {
     mesh_.material_library = std::move(library_).finish();
     finite_reach(asset_.name(), mesh_, 0, size_.vertices);
     warn_if_rounded(asset_.name(), mesh_, float_reach_);
+    // A node's transform hides that the coordinates were floats.
+    if (float_reach_ > 0) mesh_.rounding.emplace().fill(0x1p-24 * float_reach_);
     return std::move(mesh_);
   }
 
