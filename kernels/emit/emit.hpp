@@ -32,11 +32,16 @@ RF_INLINE SurfacePoint<float> surface_point(const Faces& faces, TriangleSide sid
           place};
 }
 
+struct KnownOpen {
+  RF_INLINE bool operator()() const { return false; }
+};
+
 /// The ray from a point in a direction, whose `cosine` to the normal is at least kMinCosine. It
 /// meets neither the surface that it leaves nor anything behind that.
-template <class Real>
+/// `is_pressed()` tells whether the point may lie against another face.
+template <class Real, class IsPressed = KnownOpen>
 RF_INLINE Ray<Real> spawn_ray(const SurfacePoint<Real>& from, const Vec3<Real>& direction,
-                              Real cosine) {
+                              Real cosine, IsPressed is_pressed = {}) {
   const Triangle<Real>& triangle = from.triangle;
   Ray<Real> ray{triangle.at(from.place), direction, from.epsilon / cosine, from.side, from.place};
 
@@ -56,8 +61,10 @@ RF_INLINE Ray<Real> spawn_ray(const SurfacePoint<Real>& from, const Vec3<Real>& 
     ray.origin = triangle.at(ray.place);
   };
   // A strip along each edge may lie beyond a wall that the edge should only touch.
-  const Real strip = scale * from.epsilon * kRoundingEpsilons;
-  pull_inward(clearance < strip, min(3.0F * strip / from.thickness, Real(0x1p-5F)));
+  // If the face is pressed against one, a flat ray must still cross that within its border.
+  const bool pressed = is_pressed();
+  const Real strip = scale * (pressed ? ray.offset : from.epsilon) * kRoundingEpsilons;
+  pull_inward(clearance < strip, min(3.0F * strip / from.thickness, Real(pressed ? 1 : 0x1p-5F)));
   // Rounding can fold a surface of triangles this thin.
   const Mask<Real> thin = from.thickness < scale * triangle.reach() * kRounding;
 
@@ -74,10 +81,11 @@ RF_INLINE Ray<Real> spawn_ray(const SurfacePoint<Real>& from, const Vec3<Real>& 
 }
 
 /// The ray in the cosine-weighted direction that two numbers between 0 and 1 stand for.
-template <class Real>
-RF_INLINE Ray<Real> spawn_diffuse_ray(const SurfacePoint<Real>& from, Real u, Real v) {
+template <class Real, class IsPressed = KnownOpen>
+RF_INLINE Ray<Real> spawn_diffuse_ray(const SurfacePoint<Real>& from, Real u, Real v,
+                                      IsPressed is_pressed = {}) {
   const Vec3<Real> local = cosine_direction(u, v);
-  return spawn_ray(from, around_normal(local, from.normal), local.z);
+  return spawn_ray(from, around_normal(local, from.normal), local.z, is_pressed);
 }
 
 /// Where an emitter's ray leaves, and the two numbers for its direction.

@@ -37,7 +37,10 @@ struct RayBatch {
     const Departure<Real> departure = depart<Real>(scene.faces, emitters, from, [&](int index) {
       return samples.at(from, min(first + index, samples.rays - 1));
     });
-    return spawn_diffuse_ray(departure.from, departure.direction_u, departure.direction_v);
+    return spawn_diffuse_ray(departure.from, departure.direction_u, departure.direction_v, [&] {
+      return !emitters.open &&
+             scene.faces.layer_of(lane(departure.from.side, 0) / 2).has(Layer::Flag::solid);
+    });
   }
 
   [[nodiscard]] RF_INLINE RayQuery query(const Ray<float>& ray) const {

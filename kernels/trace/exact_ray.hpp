@@ -99,7 +99,8 @@ RF_INLINE Contact judge_exactly(const Faces& faces, const RayQuery& query, Trian
   const bool same_kind = is_back(met) == is_back(source);
   const bool opposed = dot(from.normal, other.normal) < 0;
   if (same_kind == opposed && are_coplanar(faces.frame, from, other)) {
-    return query.from_open ? Contact::none : Contact::layer;
+    const bool is_own = faces.face_of(index_of(met)) == faces.face_of(index_of(source));
+    return query.from_open || is_own ? Contact::none : Contact::layer;
   }
 
   const double toward_ray = is_back(met) ? -1 : 1;

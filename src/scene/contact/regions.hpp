@@ -33,8 +33,11 @@ struct DisjointSets {
   }
 };
 
-/// A point on the edge from corner a to corner b, off the middle, where other edges often end.
-RF_INLINE Vec3f point_on_edge(const Triangle<float>& t) { return advance(t.a, t.b - t.a, 0.47F); }
+/// One of so many points along the edge from corner a to corner b. They avoid simple fractions,
+/// where other edges often end.
+RF_INLINE Vec3f point_on_edge(const Triangle<float>& t, int number = 0, int count = 1) {
+  return advance(t.a, t.b - t.a, (static_cast<float>(number) + 0.47F) / static_cast<float>(count));
+}
 
 /// Calls `visit(index, Facet)` for the triangles that are within an epsilon of a point.
 template <class Visit>
@@ -157,7 +160,7 @@ struct RegionSearch {
 
   /// At the border of a solid's face, its other faces fold away behind it. At that of a room's
   /// wall they rise in front.
-  RF_INLINE void weigh_border(std::uint32_t index) const {
+  RF_INLINE void weigh_border(std::uint32_t index, int samples) const {
     const Faces& faces = scene.faces;
     if (border[index] == 0) return;
     Region& sums = region[sets.find(faces.face_of(index))];
@@ -166,12 +169,16 @@ struct RegionSearch {
     Triangle<float> turn = own.triangle;
     for (std::uint32_t edge = 0; edge < 3; ++edge, turn = turn.turned()) {
       if ((border[index] >> edge & 1U) == 0) continue;
-      const Fold fold = fold_at(own, turn);
       const auto size = static_cast<std::int64_t>(length(turn.b - turn.a) * 0x1p24F);
-      const bool convex = !fold.concave && fold.solid_side != ~0U;
-      atomic_add(sums.solid, convex ? size : fold.concave || fold.lining != ~0U ? 0 : -size);
-      if (convex) atomic_add(sums.lined, fold.lining <= fold.solid_side + 1 ? size : -size);
-      atomic_add(sums.room, fold.concave ? 2 * size : -3 * size);
+      for (int sample = 0; sample < samples; ++sample) {
+        const Fold fold = fold_at(index, own, turn, point_on_edge(turn, sample, samples));
+        const bool convex = !fold.concave && fold.solid_side != ~0U;
+        const bool is_free = !fold.concave && fold.solid_side == ~0U && fold.lining == ~0U;
+        // A solid may lack a face, but an edge that lies free on another face is an overlay's.
+        atomic_add(sums.solid, convex ? size : !is_free ? 0 : fold.on_a_face ? -64 * size : -size);
+        if (convex) atomic_add(sums.lined, fold.is_lined() ? size : -size);
+        atomic_add(sums.room, fold.concave ? 2 * size : -3 * size);
+      }
     }
   }
 
@@ -186,28 +193,41 @@ struct RegionSearch {
  private:
   /// What meets a region at one point of its border.
   struct Fold {
-    /// The sizes of the smallest regions behind it that turn their back and their front to it. A
-    /// front that is no larger than the back lines that from inside.
+    /// Added to a size, so that a region with other names comes last.
+    static constexpr std::uint32_t kOtherNames = 1U << 24;
+
+    /// The sizes of the smallest regions behind it that turn their back and their front to it.
     std::uint32_t solid_side = ~0U, lining = ~0U;
-    bool concave = false;
+    bool concave = false, on_a_face = false;
+
+    /// A front that is no larger than the back lines that from inside.
+    [[nodiscard]] RF_INLINE bool is_lined() const { return lining <= solid_side % kOtherNames + 1; }
   };
 
-  /// At the edge from corner a to corner b of `turn`.
-  [[nodiscard]] RF_INLINE Fold fold_at(const Facet& own, const Triangle<float>& turn) const {
+  /// At a point of the edge from corner a to corner b of `turn`, which is triangle `index`.
+  [[nodiscard]] RF_INLINE Fold fold_at(std::uint32_t index, const Facet& own,
+                                       const Triangle<float>& turn, const Vec3f& point) const {
+    const Faces& faces = scene.faces;
+    const std::uint32_t face = faces.face_of(index);
     const Vec3f inward = turn.inward(own.normal);
     Fold fold;
-    for_each_triangle_at(
-        scene, point_on_edge(turn), own.epsilon, [&](std::uint32_t other, const Facet& facet) {
-          const float facing = dot(facet.normal, inward);
-          if (abs(facing) <= 0.1F * length(inward)) return;
-          const Vec3f heights = own.heights_of(facet);
-          const Layer beside = scene.faces.layer_of(other);
-          fold.concave = fold.concave || (facing > 0 && largest(heights) > own.epsilon);
-          if (smallest(heights) >= -own.epsilon / 4) return;
-          if (facing < 0) fold.solid_side = min(beside.region_size(), fold.solid_side);
-          if (facing > 0 && !beside.has(Layer::Flag::solid))
-            fold.lining = min(beside.region_size(), fold.lining);
-        });
+    for_each_triangle_at(scene, point, own.epsilon, [&](std::uint32_t other, const Facet& facet) {
+      const Layer beside = faces.layer_of(other);
+      fold.on_a_face = fold.on_a_face || (dot(own.normal, facet.normal) > kParallel &&
+                                          layer[face].is_smaller_than(beside));
+      const float facing = dot(facet.normal, inward);
+      if (abs(facing) <= 0.1F * length(inward)) return;
+      const Vec3f heights = own.heights_of(facet);
+      fold.concave = fold.concave || (facing > 0 && largest(heights) > own.epsilon);
+      if (smallest(heights) >= -own.epsilon / 4) return;
+      if (facing < 0) {
+        const std::uint32_t last =
+            names[faces.face_of(other)] != names[face] ? Fold::kOtherNames : 0;
+        fold.solid_side = min(last + beside.region_size(), fold.solid_side);
+      } else if (!beside.has(Layer::Flag::solid)) {
+        fold.lining = min(beside.region_size(), fold.lining);
+      }
+    });
     return fold;
   }
 };
@@ -251,7 +271,7 @@ void find_regions(E& executor, const Mesh& mesh, const double* area, const doubl
   // A solid among others is taken for lined, until those are known to be solids too.
   for (const bool is_last : {false, true}) {
     executor.for_each("weigh borders", triangles,
-                      [=] RF_SHARED(std::uint32_t i) { search.weigh_border(i); });
+                      [=] RF_SHARED(std::uint32_t i) { search.weigh_border(i, is_last ? 3 : 1); });
     executor.for_each("mark solids", faces,
                       [=] RF_SHARED(std::uint32_t i) { search.set_kind(i, is_last); });
     if (is_last) break;
