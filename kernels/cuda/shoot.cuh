@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/cuda/beam.cuh"
-#include "kernels/cuda/tally.cuh"
+#include "kernels/cuda/settle.cuh"
 #include "kernels/trace/closest_hit.hpp"
 
 namespace rayface {
@@ -18,7 +18,8 @@ inline constexpr int kBlocksPerProcessor = 10;
 template <Method How, WarpTally Tally>
 __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
     shoot_kernel(const Window<2> window, const __grid_constant__ RayBatch batch,
-                 const EntryNodes* __restrict__ entry_nodes, const Tally tally) {
+                 const EntryNodes* __restrict__ entry_nodes, const RayQueue queue,
+                 const LeftOver left_over, const Tally tally) {
   const Index<2> item = window.item();
   const Emitter emitter = batch.emitter(item[0]);
   if (emitter == Emitter::none) return;
@@ -28,20 +29,25 @@ __global__ void __launch_bounds__(kRaysPerBlock, kBlocksPerProcessor)
   // Threads past the last ray stay for as long as their warp has one, since they have to vote.
   if (item[1] - lane_index() >= batch.rays) return;
 
-  // Working out the item or the ray again is cheaper than holding it in registers through the walk.
-  const auto make_query = [&](int /*lane*/ = 0) {
-    return batch.query(batch.emit<float>(emitter, batch.first_ray + window.item()[1]));
-  };
-  const Ray<float> ray = make_query().ray;
+  const Ray<float> ray = batch.emit<float>(emitter, batch.first_ray + item[1]);
   StackMemory<float> memory;
   const auto start = [&](const BoxRay<float>& box_ray) {
     const Beam beam = Beam::around(ray, entry.origins, [](float x) { return warp_max(x); });
     return start_beam(beam, staged, entry.count, box_ray, memory);
   };
-  closest_hits<How, Warp>(batch.scene, ray, start, make_query, [&](int /*lane*/, const Hit& hit) {
-    const Index<2> own = window.item();
-    tally_warp(tally, batch, {emitter, own, window.contains(own), hit.side});
-  });
+  TieCandidates candidates;
+  const Findings found =
+      search_closest<How, Warp>(batch.scene, ray, start, &candidates).findings(0);
+
+  // Working the item out again is cheaper than holding it in registers through the walk.
+  const Index<2> own = window.item();
+  const bool clear = is_clear(found);
+  if (!clear && window.contains(own) && !queue.push(own, found, candidates)) [[unlikely]] {
+    left_over.mark();
+  }
+  tally_warp(tally, batch,
+             {emitter, own, clear && window.contains(own),
+              Hit::at(batch.scene.faces, ray, found.nearest).side});
 }
 
 }  // namespace rayface

@@ -67,34 +67,47 @@ struct ClosestHit {
     candidate_count = select(is_candidate, candidate_count + 1U, candidate_count);
   }
 
+  [[nodiscard]] RF_INLINE Findings findings(int i) const {
+    return {lane(limit, i),
+            {lane(distance, i), TriangleSide{lane(side, i)}},
+            lane(candidate_count, i),
+            lane(near_miss, i)};
+  }
+
   /// The hit of ray `i`, which is `ray`. `remake()` gives its RayQuery, which is seldom needed and
   /// cheaper to make anew than to keep.
   template <class Remake>
   RF_INLINE Hit finish(const SceneView& scene, int i, const Ray<float>& ray,
                        TieCandidates& candidates, Remake remake) const {
-    RayEnd end{lane(distance, i), TriangleSide{lane(side, i)}};
-    const Findings findings{lane(limit, i), end, lane(candidate_count, i), lane(near_miss, i)};
-    if (findings.candidate_count > 0 || findings.near_miss < crack_threshold(end, findings.limit))
-        [[unlikely]] {
-      end = settle(scene, remake(), findings, candidates);
+    const Findings found = findings(i);
+    RayEnd end = found.nearest;
+    if (!is_clear(found)) [[unlikely]] {
+      end = settle(scene, remake(), found, candidates);
     }
     return Hit::at(scene.faces, ray, end);
   }
 };
 
-/// Traces rays that leave a face, from the Stack that `start(BoxRay)` returns, and calls
-/// `take(lane, Hit)` for each. `remake(lane)` gives the same ray as a RayQuery.
-template <Method How, class Group, class Real, class Start, class Remake, class Take>
-RF_INLINE void closest_hits(const SceneView& scene, const Ray<Real>& rays, Start start,
-                            Remake remake, Take take) {
-  Array<TieCandidates, kLanes<Real>> candidates;
+/// Walks with rays that leave a face, from the Stack that `start(BoxRay)` returns.
+template <Method How, class Group, class Real, class Start>
+RF_INLINE ClosestHit<Real> search_closest(const SceneView& scene, const Ray<Real>& rays,
+                                          Start start, TieCandidates* candidates) {
   ClosestHit<Real> search;
   search.begin(rays);
   for_each_crossing<How, Group, NearMisses::noted>(
       scene, rays, search.limit, start, [&](const Crossing<Real>& next) {
         search.add(scene.faces, rays, next, is_contact(next.distance, next.depth, rays.offset),
-                   candidates.items);
+                   candidates);
       });
+  return search;
+}
+
+/// Also calls `take(lane, Hit)` for each ray. `remake(lane)` gives the same ray as a RayQuery.
+template <Method How, class Group, class Real, class Start, class Remake, class Take>
+RF_INLINE void closest_hits(const SceneView& scene, const Ray<Real>& rays, Start start,
+                            Remake remake, Take take) {
+  Array<TieCandidates, kLanes<Real>> candidates;
+  const ClosestHit<Real> search = search_closest<How, Group>(scene, rays, start, candidates.items);
   for (int i = 0; i < kLanes<Real>; ++i) {
     take(i, search.finish(scene, i, rays.of_ray(i), candidates[i], [&] { return remake(i); }));
   }

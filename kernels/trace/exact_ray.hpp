@@ -93,14 +93,19 @@ class ExactRay {
 /// How a triangle that `classify_contact` is unclear about bears on a ray that crosses it.
 RF_INLINE Contact judge_exactly(const Faces& faces, const RayQuery& query, TriangleSide met) {
   const TriangleSide source = query.ray.source_of_ray();
+  // A face does not lie under itself, however rounding has folded it.
+  if (faces.face_of(index_of(met)) == faces.face_of(index_of(source)) &&
+      dot(faces.normal_of(met), faces.normal_of(source)) < -kParallel &&
+      is_back(met) != is_back(source)) {
+    return Contact::none;
+  }
   const ExactTriangle from(faces, index_of(source));
   const ExactTriangle other(faces, index_of(met));
   // In a closed mesh, a ray that leaves a front can only end on a front.
   const bool same_kind = is_back(met) == is_back(source);
   const bool opposed = dot(from.normal, other.normal) < 0;
   if (same_kind == opposed && are_coplanar(faces.frame, from, other)) {
-    const bool is_own = faces.face_of(index_of(met)) == faces.face_of(index_of(source));
-    return query.from_open || is_own ? Contact::none : Contact::layer;
+    return query.from_open ? Contact::none : Contact::layer;
   }
 
   const double toward_ray = is_back(met) ? -1 : 1;

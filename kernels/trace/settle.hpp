@@ -39,9 +39,24 @@ RF_INLINE float crack_threshold(const RayEnd& end, float limit) {
   return is_front(end.side) ? 2 * end.distance - limit : limit;
 }
 
-/// Where a ray ends that has candidates or a near miss.
-RF_OUT_OF_LINE RayEnd settle(const SceneView& scene, const RayQuery& query, Findings findings,
-                             TieCandidates& candidates);
+RF_INLINE bool is_clear(const Findings& findings) {
+  return findings.candidate_count == 0 &&
+         !(findings.near_miss < crack_threshold(findings.nearest, findings.limit));
+}
+
+/// What settling a ray may take.
+enum class Effort { no_walk, one_walk, any };
+
+/// Finds the `end` of a ray that has candidates or a near miss, unless that takes more effort.
+RF_OUT_OF_LINE bool try_to_settle(const SceneView& scene, const RayQuery& query, Findings findings,
+                                  TieCandidates& candidates, Effort effort, RayEnd& end);
+
+RF_INLINE RayEnd settle(const SceneView& scene, const RayQuery& query, const Findings& findings,
+                        TieCandidates& candidates) {
+  RayEnd end;
+  try_to_settle(scene, query, findings, candidates, Effort::any, end);
+  return end;
+}
 
 /// Whether a ray ends on any face, by a search of its own.
 RF_INLINE bool is_blocked(const SceneView& scene, const RayQuery& query) {

@@ -66,7 +66,7 @@ RF_COLD Relation relation_of(const Faces& faces, const RayQuery& query, Triangle
 /// The crossing of a tie that the ray meets first.
 RF_INLINE RayEnd first_of_tie(const Faces& faces, const RayQuery& query,
                               Span<const StoredCrossing> tie) {
-  LayerPlace best{};
+  LayerPlace best{{}, {}, {0, 0, TriangleSide::none}};
   bool best_is_hidden = false;
   for (std::uint32_t i = 0; i < tie.size; ++i) {
     const TriangleSide side = tie[i].side;
@@ -160,14 +160,17 @@ class CrossingSearch {
     for (int walk = 0; walk < 2; ++walk) {
       for_each_pair_along(scene, query.ray, limit_, [&](std::uint32_t pair) {
         Array<Crossing<float>, 2> found{};
-        if (precision == Precision::single) {
-          const auto note = [&](const Crossing<float>& next) { found[next.side / 2 % 2] = next; };
-          cross_pair<NearMisses::ignored>(faces_, pair, face_ray, query.ray.offset,
-                                          query.ray.source, limit_, note);
-        }
+        Array<bool, 2> is_close{};
+        test_pair<NearMisses::noted>(face_ray, faces_, pair, [&](const Crossing<float>& next) {
+          is_close[next.side / 2 % 2] = true;
+          found[next.side / 2 % 2] = next;
+        });
         for (std::uint32_t half = 0; half < faces_.pairs[pair].size(); ++half) {
-          if (precision == Precision::exact) found[half] = exact.cross(scene, 2 * pair + half);
-          if (counts(found[half])) add(found[half], walk == 1);
+          if (!is_close[half]) continue;
+          Crossing<float> next = found[half];
+          next.distance += query.ray.offset;
+          if (precision == Precision::exact) next = exact.cross(scene, 2 * pair + half);
+          if (counts(next)) add(next, walk == 1);
         }
       });
     }
@@ -222,7 +225,8 @@ class CrossingSearch {
       return is_layer && !is_ahead(faces_, query_.ray.source_of_ray(), layer.side);
     };
     const std::uint32_t list = (is_layer ? 2 : 0) + (is_back(next.side) ? 1 : 0);
-    const Span<StoredCrossing> kept{&kept_[list * kKeptOfEachSide], sizes_[list]};
+    const Span<StoredCrossing> kept{kept_.items + std::size_t{list} * kKeptOfEachSide,
+                                    sizes_[list]};
     sizes_[list] = insert_sorted(kept, kKeptOfEachSide, next, [&](const auto& a, const auto& b) {
       return is_behind(a) != is_behind(b) ? is_behind(b) : precedes(faces_, a, b);
     });
@@ -278,8 +282,8 @@ RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, cons
   return found;
 }
 
-RF_OUT_OF_LINE RayEnd settle(const SceneView& scene, const RayQuery& query, Findings findings,
-                             TieCandidates& candidates) {
+RF_OUT_OF_LINE bool try_to_settle(const SceneView& scene, const RayQuery& query, Findings findings,
+                                  TieCandidates& candidates, Effort effort, RayEnd& end) {
   float& limit = findings.limit;
   Outcome outcome{Outcome::Kind::unclear};
   if (findings.candidate_count <= kMaxCandidates) {
@@ -288,15 +292,20 @@ RF_OUT_OF_LINE RayEnd settle(const SceneView& scene, const RayQuery& query, Find
     outcome = resolve(scene.faces, query, {candidates.items, findings.candidate_count + 1}, limit,
                       Precision::single);
   } else if (!query.ray.degenerate) {
+    if (effort != Effort::any) return false;
     outcome = trace_again(scene, query, Precision::single, limit);
   }
   if (outcome.kind == Outcome::Kind::crossing &&
-      findings.near_miss < crack_threshold(outcome.end, limit) &&
-      passes_a_border(scene, query, outcome.end, limit)) {
-    outcome.kind = Outcome::Kind::unclear;
+      findings.near_miss < crack_threshold(outcome.end, limit)) {
+    if (effort == Effort::no_walk) return false;
+    if (passes_a_border(scene, query, outcome.end, limit)) outcome.kind = Outcome::Kind::unclear;
   }
-  if (outcome.kind != Outcome::Kind::unclear) return outcome.end;
-  return trace_again(scene, query, Precision::exact, limit).end;
+  if (outcome.kind == Outcome::Kind::unclear) {
+    if (effort != Effort::any) return false;
+    outcome = trace_again(scene, query, Precision::exact, limit);
+  }
+  end = outcome.end;
+  return true;
 }
 
 RF_OUT_OF_LINE bool passes_through(const Faces& faces, const RayQuery& query, TriangleSide met) {

@@ -26,17 +26,19 @@ struct Pace {
   std::uint64_t first_blocks;
   /// As many as run at once. A smaller launch would be no shorter.
   std::uint64_t least_blocks;
+  std::uint64_t most_blocks = UINT64_MAX;
 };
 
 /// Calls `run(Launch)`, which must wait for its work, for each launch of the plan, and then
 /// `report(share of the plan that is done)`.
 template <int Rank, class Run, class Report>
-void run_paced(const Plan<Rank>& plan, Pace pace, Run run, Report report) {
+void run_paced(const Plan<Rank>& plan, Pace pace, Run run, const Report& report) {
   using Clock = std::chrono::steady_clock;
   std::uint64_t budget = pace.first_blocks;
   std::uint64_t done = 0;
   std::optional<Launch<Rank>> launch;
-  while ((launch = plan.next(launch, std::max(budget, pace.least_blocks)))) {
+  while ((launch =
+              plan.next(launch, std::max(std::min(budget, pace.most_blocks), pace.least_blocks)))) {
     const auto start = Clock::now();
     run(*launch);
     const std::chrono::duration<double> elapsed = Clock::now() - start;

@@ -105,7 +105,7 @@ Survey::Survey(const Scene& scene, std::uint64_t seed, RayTally tally)
     for (auto i = model_.first_triangle(face); i < model_.first_triangle(face + 1); ++i) {
       for (auto number = TriangleSampler(model_, i, seed).count(density); number-- > 0;) {
         samples.push_back({i, number});
-        pairs_.push_back({face, static_cast<float>(1 / density), {}});
+        pairs_.push_back({face, static_cast<float>(1 / density), {Path(), Path()}});
       }
     }
     face_starts_.push_back(pairs_.size());

@@ -22,6 +22,7 @@ void keep(png_struct* encoder, png_byte* bytes, std::size_t size) {
 
 /// libpng fails by jumping back here, so nothing in this function may need destroying.
 bool encode(png_struct* encoder, png_info* info, const Picture& picture, std::string& png) {
+  // NOLINTNEXTLINE(modernize-avoid-setjmp-longjmp)
   if (setjmp(png_jmpbuf(encoder)) != 0) return false;
   png_set_write_fn(encoder, &png, keep, [](png_struct* /*encoder*/) {});
   png_set_IHDR(encoder, info, picture.width, picture.height, 8, PNG_COLOR_TYPE_RGB,

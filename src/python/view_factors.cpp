@@ -128,7 +128,8 @@ using Options = ViewFactorOptions;
 
 /// Binds a query that takes the options of a matrix.
 template <class Call, class Names>
-void def_query(nb::module_& module, const char* name, Call call, const char* doc, Names names) {
+void def_query(nb::module_& module, const char* name, Call call, const char* doc,
+               const Names& names) {
   def_with_options(module, name, call, doc, names, Member{"by", &Options::by},
                    Member{"two_sided", &Options::two_sided},
                    Member{"tolerance", &Options::tolerance}, Member{"max_rays", &Options::max_rays},

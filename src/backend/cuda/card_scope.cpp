@@ -49,6 +49,7 @@ CUcontext context_of(const Device& device) {
   return context;
 }
 
+// NOLINTBEGIN(bugprone-exception-escape): whoever has a context has found the driver's calls.
 CardScope::CardScope(CUcontext context) noexcept
     : pushed_(driver().push(context) == CUDA_SUCCESS) {}
 
@@ -56,5 +57,6 @@ CardScope::~CardScope() {
   CUcontext left = nullptr;
   if (pushed_) driver().pop(&left);
 }
+// NOLINTEND(bugprone-exception-escape)
 
 }  // namespace rayface

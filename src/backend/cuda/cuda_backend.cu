@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backend/cuda/ray_queues.cuh"
 #include "kernels/cuda/shoot.cuh"
 
 namespace rayface {
@@ -68,11 +69,17 @@ void CudaBackend::shoot(const RayBatch& batch, Method method, const Tally& tally
   const Kernel kernel{
       "shoot", with_tree ? shoot_kernel<Method::bvh, Tally> : shoot_kernel<Method::brute, Tally>};
   EntryNodeWindow entry_nodes(*this, batch);
+  RayQueues queues(*this, batch);
   const auto enqueue = [&](const Launch<2>& now) {
-    launch(kernel, now, batch, with_tree ? entry_nodes.of(now) : nullptr, tally);
+    launch(kernel, now, batch, with_tree ? entry_nodes.of(now) : nullptr, queues.first(),
+           queues.left_over(), tally);
+    queues.follow(now, tally);
   };
   trace(kernel, {batch.rows, batch.rays}, block_for(batch.rays),
-        relative_ray_cost(batch.scene.faces.pair_count, method), enqueue, progress);
+        relative_ray_cost(batch.scene.faces.pair_count, method), enqueue, progress,
+        RayQueues::kMostRaysPerLaunch);
+  queues.settle(tally, true);
+  synchronize();
 }
 
 template void CudaBackend::shoot(const RayBatch&, Method, const CountTally&, const ShareDone&);

@@ -26,7 +26,8 @@ class CudaBackend : public CudaExecutor {
   /// `enqueue(Launch)` makes each launch, and `ray_cost` is as `relative_ray_cost` gives it.
   template <int Rank, class... Parameters, class Enqueue>
   void trace(const Kernel<Rank, Parameters...>& kernel, std::type_identity_t<Index<Rank>> domain,
-             Block block, std::uint64_t ray_cost, Enqueue enqueue, const ShareDone& progress) {
+             Block block, std::uint64_t ray_cost, Enqueue enqueue, const ShareDone& progress,
+             std::uint64_t most_rays = UINT64_MAX) {
     const auto run_launch = [&](const Launch<Rank>& now) {
       enqueue(now);
       synchronize();
@@ -37,7 +38,8 @@ class CudaBackend : public CudaExecutor {
     // A multiprocessor traces this many rays through a tree in 3 ms, or in 0.1 s in a tangle.
     constexpr std::uint64_t kFirstRays = 1U << 17;
     const auto processors = static_cast<std::uint64_t>(device().multiprocessors);
-    const Pace pace{processors * kFirstRays / block.threads() / ray_cost, processors};
+    const Pace pace{processors * kFirstRays / block.threads() / ray_cost, processors,
+                    most_rays / block.threads()};
     run_paced(plan(kernel, domain, block), pace, run_launch, progress);
   }
 

@@ -194,10 +194,9 @@ class MshParser {
 
   /// Returns whether the section is of a kind that is read.
   bool read_section(std::string_view heading) {
+    if (version_ == 0 && heading != "$MeshFormat") return false;
     if (heading == "$MeshFormat") {
       read_format();
-    } else if (version_ == 0) {
-      return false;
     } else if (heading == "$PhysicalNames") {
       read_names();
     } else if (version_ == 4 && (heading == "$Entities" || heading == "$PartitionedEntities")) {

@@ -172,12 +172,9 @@ struct RegionSearch {
       const auto size = static_cast<std::int64_t>(length(turn.b - turn.a) * 0x1p24F);
       for (int sample = 0; sample < samples; ++sample) {
         const Fold fold = fold_at(index, own, turn, point_on_edge(turn, sample, samples));
-        const bool convex = !fold.concave && fold.solid_side != ~0U;
-        const bool is_free = !fold.concave && fold.solid_side == ~0U && fold.lining == ~0U;
-        // A solid may lack a face, but an edge that lies free on another face is an overlay's.
-        atomic_add(sums.solid, convex ? size : !is_free ? 0 : fold.on_a_face ? -64 * size : -size);
-        if (convex) atomic_add(sums.lined, fold.is_lined() ? size : -size);
-        atomic_add(sums.room, fold.concave ? 2 * size : -3 * size);
+        atomic_add(sums.solid, fold.solid_votes() * size);
+        if (fold.is_convex()) atomic_add(sums.lined, fold.lined_votes() * size);
+        atomic_add(sums.room, fold.room_votes() * size);
       }
     }
   }
@@ -200,8 +197,22 @@ struct RegionSearch {
     std::uint32_t solid_side = ~0U, lining = ~0U;
     bool concave = false, on_a_face = false;
 
+    [[nodiscard]] RF_INLINE bool is_convex() const { return !concave && solid_side != ~0U; }
+
+    /// A solid may lack a face, but an edge that lies free on another face is an overlay's.
+    [[nodiscard]] RF_INLINE int solid_votes() const {
+      if (is_convex()) return 1;
+      if (concave || lining != ~0U) return 0;
+      return on_a_face ? -64 : -1;
+    }
+
     /// A front that is no larger than the back lines that from inside.
-    [[nodiscard]] RF_INLINE bool is_lined() const { return lining <= solid_side % kOtherNames + 1; }
+    [[nodiscard]] RF_INLINE int lined_votes() const {
+      return lining <= solid_side % kOtherNames + 1 ? 1 : -1;
+    }
+
+    /// More than three fifths of a wall's border must be concave.
+    [[nodiscard]] RF_INLINE int room_votes() const { return concave ? 2 : -3; }
   };
 
   /// At a point of the edge from corner a to corner b of `turn`, which is triangle `index`.

@@ -84,8 +84,7 @@ std::vector<MeshNode> NodeTree::mesh_nodes() const {
     if (visits > parents_.size() + kMaxRepeats) {
       nodes_.fail(fmt::format("are repeated more often than the limit of {}", kMaxRepeats));
     }
-    for (auto node = nodes.rbegin(); node != nodes.rend(); ++node)
-      stack.push_back({*node, depth, parent});
+    for (std::size_t i = nodes.size(); i-- > 0;) stack.push_back({nodes[i], depth, parent});
   };
 
   // Quantisers move a mesh to a new child without a name, whose transform restores its scale.
