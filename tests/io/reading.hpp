@@ -38,6 +38,7 @@ std::string log_of(const Action& action) {
 /// Each face's name, spelt out.
 inline std::vector<std::string> names_of(const Labels& labels) {
   std::vector<std::string> names;
+  names.reserve(labels.of_face.size());
   for (const std::uint32_t index : labels.of_face) names.push_back(labels.names.at(index));
   return names;
 }

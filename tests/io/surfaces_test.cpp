@@ -13,6 +13,7 @@ template <typename Kind>
 auto cells(const Table& table, std::string_view name) {
   const auto& column = std::get<Kind>(table[name]);
   std::vector<std::decay_t<decltype(column[0])>> rows;
+  rows.reserve(column.size());
   for (std::size_t row = 0; row < column.size(); ++row) rows.push_back(column[row]);
   return rows;
 }

@@ -31,6 +31,7 @@ constexpr Colour kWhite{255, 255, 255};
 /// A field `v` that is a function of each face's centre. It serves as numbers and as grey light.
 Table field_of(const Shape& shape, const std::function<double(const Vec3d&)>& value) {
   std::vector<double> values;
+  values.reserve(shape.faces.size());
   for (const Polygon& face : shape.faces) {
     values.push_back(
         value(std::accumulate(face.begin(), face.end(), Vec3d{}) * (1.0 / face.size())));

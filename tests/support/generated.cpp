@@ -101,16 +101,16 @@ struct Layout {
 void furnish(Layout& layout, Dice& dice, const std::string& group, const Block& space, int count) {
   Block last{};
   for (int i = 0; i < count; ++i) {
-    enum { kAlone, kOnTop, kBeside, kOverlapping };
-    const int relation = i == 0 ? kAlone : between(dice, kAlone, kOverlapping);
+    enum { alone, on_top, beside, overlapping };
+    const int relation = i == 0 ? alone : between(dice, alone, overlapping);
     Block box{};
     for (int axis = 0; axis < 3; ++axis) {
       const int size = between(dice, 2, 5);
       int start = last.low[axis] + between(dice, -1, 1);
-      if (relation == kAlone) start = between(dice, space.low[axis] - size, space.high[axis]);
-      if (axis == 0 && relation == kBeside) start = last.high[0];
-      if (axis == 2 && relation != kOverlapping) {
-        start = relation == kOnTop ? last.high[2] : space.low[2];
+      if (relation == alone) start = between(dice, space.low[axis] - size, space.high[axis]);
+      if (axis == 0 && relation == beside) start = last.high[0];
+      if (axis == 2 && relation != overlapping) {
+        start = relation == on_top ? last.high[2] : space.low[2];
       }
       box.low[axis] = std::clamp(start, space.low[axis], space.high[axis] - size);
       box.high[axis] = box.low[axis] + size;

@@ -46,7 +46,7 @@ int main(int argc, char** argv) try {
       call(rays);
       std::cout << watch.elapsed().count() << ' ';
     }
-    std::cout << std::endl;
+    std::cout << '\n' << std::flush;
   }
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -50,6 +50,7 @@ Backend start_backend(const Options& options) {
 /// Returns whether all answers were right.
 bool run(Options options) {
   std::vector<SceneFile> files;
+  files.reserve(options.scenes.size());
   for (const std::string& name : options.scenes) files.push_back(find_or_generate(name, options));
   if (options.only_generate) return true;
 

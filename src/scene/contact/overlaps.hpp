@@ -35,7 +35,7 @@ class OverlapSearch {
   /// Calls `visit(own triangle, other triangle, whether opposed)` for the parallel triangles of
   /// another pair that overlap one of these, and are near it. Returns whether there are any.
   template <class Visit>
-  RF_INLINE bool compare(std::uint32_t pair, Visit visit) const {
+  [[nodiscard]] RF_INLINE bool compare(std::uint32_t pair, Visit visit) const {
     bool found = false;
     for (std::uint32_t index = 2 * pair; index < 2 * pair + 2; ++index) {
       const Vec3f normal = faces_.planes[index].normal;
@@ -82,13 +82,23 @@ struct OverlapCounts {
   std::uint32_t any_overlap;
 };
 
+template <Executor E>
+void mark_deep(E& executor, const SceneView& scene, Span<const std::uint32_t> pairs, Layer* layer) {
+  executor.for_each("mark deep layers", pairs.size, [=] RF_SHARED(std::uint32_t i) {
+    if (!OverlapSearch(scene.faces, pairs[i]).is_deep(scene)) return;
+    for (const std::uint32_t face : scene.faces.pairs[pairs[i]].face.items) {
+      layer[face].set(Layer::Flag::deep);
+      layer[face].set(Layer::Flag::overlapped);
+      layer[face].set(Layer::Flag::gap);
+    }
+  });
+}
+
 /// Calls `visit`, as OverlapSearch::compare does, for all overlaps of a scene and perhaps twice. It
 /// returns whether that one counts. Returns whether any did. With `layer`, it marks deep pairs
 /// there in place of searching them.
 template <Executor E, class Visit>
 bool for_each_overlap(E& executor, const SceneView& scene, Layer* layer, Visit visit) {
-  // Crowded pairs are searched in tiles.
-  constexpr std::uint32_t kTilesAcross = E::kOnHost ? 1 : 8;
   const auto counts = zeros<OverlapCounts>(executor, 1);
   const auto crowded_pairs = executor.template allocate<std::uint32_t>(scene.faces.pair_count);
   OverlapCounts* const count = counts.data();
@@ -113,30 +123,31 @@ bool for_each_overlap(E& executor, const SceneView& scene, Layer* layer, Visit v
   const OverlapCounts found = read_back(executor, count);
   if (found.crowded == 0) return found.any_overlap != 0;
 
-  constexpr std::uint32_t kTasks = 2 * kTilesAcross * kTilesAcross;
+  if (layer != nullptr) mark_deep(executor, scene, {crowded, found.crowded}, layer);
+  // Tiles give the GPU enough threads.
+  const std::uint32_t across = E::kOnHost || found.crowded > 32768 ? 1
+                               : found.crowded > 512               ? 3
+                                                                   : 8;
+  const std::uint32_t tasks = 2 * across * across;
   executor.for_each(
-      "search tiles", std::size_t{found.crowded} * kTasks, [=] RF_SHARED(std::size_t i) {
-        const OverlapSearch search(scene.faces, crowded[i / kTasks]);
+      "search tiles", std::size_t{found.crowded} * tasks, [=] RF_SHARED(std::size_t i) {
+        const std::uint32_t pair = crowded[i / tasks];
+        const OverlapSearch search(scene.faces, pair);
         const std::uint32_t half = i % 2;
-        if (half >= search.size()) return;
-        if (layer != nullptr && search.is_deep(scene)) {
-          using Flag = Layer::Flag;
-          Layer& own = layer[scene.faces.face_of(2 * crowded[i / kTasks] + half)];
-          own.set(Flag::deep);
-          own.set(Flag::overlapped);
-          return own.set(Flag::gap);
-        }
+        if (half >= search.size() ||
+            (layer != nullptr && scene.faces.layer_of(2 * pair + half).has(Layer::Flag::deep)))
+          return;
         Box tile = search.reach_of(half);
         const Vec3f size = tile.size();
         const int thinnest = size.x == smallest(size) ? 0 : size.y == smallest(size) ? 1 : 2;
-        for (std::uint32_t k = 1, place = i % kTasks / 2; k < 3; ++k, place /= kTilesAcross) {
+        for (std::uint32_t k = 1, place = i % tasks / 2; k < 3; ++k, place /= across) {
           const int axis = (thinnest + static_cast<int>(k)) % 3;
-          const float step = size[axis] / kTilesAcross;
-          const float low = tile.low[axis] + step * static_cast<float>(place % kTilesAcross);
+          const float step = size[axis] / static_cast<float>(across);
+          const float low = tile.low[axis] + step * static_cast<float>(place % across);
           tile = {tile.low.with(axis, low), tile.high.with(axis, low + step)};
         }
         for_each_pair_where(scene, search.prism_of(half, tile), [&](std::uint32_t other) {
-          search.compare(other, note);
+          static_cast<void>(search.compare(other, note));
           return true;
         });
       });
