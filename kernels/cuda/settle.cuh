@@ -62,7 +62,7 @@ struct LeftOver {
 /// Settles the first `count` rays of a queue, a block of them in each column. Those that take more
 /// than the `effort` go to the `next` queue.
 template <WarpTally Tally>
-__global__ void __launch_bounds__(kRaysPerBlock)
+__global__ void __launch_bounds__(kRaysPerBlock, 5)
     settle_kernel(const Window<2> window, const __grid_constant__ RayBatch batch,
                   const QueuedRay* queued, std::uint32_t count, Effort effort, const RayQueue next,
                   const Tally tally) {

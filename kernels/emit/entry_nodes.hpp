@@ -72,12 +72,8 @@ class EmitterBounds {
     bool blocks = false;
     emitters_.for_each_source(emitter_, [&](TriangleSide source) {
       for (std::uint32_t other = 2 * pair; other < end && !blocks; ++other) {
-        if (other == index_of(source)) continue;
-        // Any crossing of a triangle that stays this low is a contact.
-        const Facet from(faces_, source);
-        const float top = largest(faces_.triangle(other).heights(from.triangle.a, from.normal));
-        blocks = top > from.epsilon ||
-                 classify_contact(faces_, source, other, emitters_.open) != Contact::none;
+        blocks =
+            other != index_of(source) && rayface::may_block(faces_, source, other, emitters_.open);
       }
     });
     return blocks;

@@ -82,9 +82,12 @@ struct ExactTriangle {
 /// Whether two triangles lie in one plane, as far as the file's digits tell.
 RF_INLINE bool are_coplanar(const Frame& frame, const ExactTriangle& a, const ExactTriangle& b) {
   const double alignment = dot(a.normal, b.normal);
-  if (!(abs(alignment) > kParallel)) return false;
   const ExactTriangle& wider = a.width >= b.width ? a : b;
   const ExactTriangle& other = a.width >= b.width ? b : a;
+  // Rounding turns a sliver the most.
+  const bool may_be_turned =
+      other.width < 32 * length(frame.rounding) && wider.width > 16 * other.width;
+  if (!(abs(alignment) > (may_be_turned ? 0.5F : kParallel))) return false;
   const double slack =
       alignment > 0 ? min(kOverlaySlack * wider.width, wider.corners.epsilon() / 2) : 0;
   return largest(abs(wider.heights_of(other))) <= wider.tolerance(frame, other) + slack;

@@ -57,8 +57,8 @@ struct Facet {
   }
 
   /// Whether it is so wide that `overlaps` cannot overlook it.
-  [[nodiscard]] RF_INLINE bool is_wide() const {
-    return abs(dot(triangle.area_vector(), normal)) > triangle.edge_bound() * epsilon;
+  [[nodiscard]] RF_INLINE bool is_wide(float epsilons = 1) const {
+    return abs(dot(triangle.area_vector(), normal)) > triangle.edge_bound() * epsilon * epsilons;
   }
 };
 
@@ -104,13 +104,24 @@ RF_INLINE Contact classify_contact(const Faces& faces, TriangleSide source, std:
     if (from_open || !may_bury(faces, source, triangle, alignment < 0)) return Contact::none;
     return alignment < 0 || surely_crosses || from.overlaps(other) ? Contact::layer : Contact::none;
   }
-  // Most neighbours fall away behind the source.
+  // Most neighbours fall away behind the source. A narrow one may lie in the shadow of a corner
+  // that rises by no more than rounding.
   const Vec3f heights = from.heights_of(other);
   const float epsilon = from.triangle.epsilon();
-  const bool falls_away =
-      largest(heights) <= kRoundingEpsilons * epsilon && smallest(heights) < -epsilon;
+  const bool falls_away = largest(heights) <= kRoundingEpsilons * epsilon &&
+                          smallest(heights) < -epsilon && from.is_wide(16);
   return falls_away && !(abs(alignment) > kParallel && from.overlaps(other)) ? Contact::none
                                                                              : Contact::unclear;
+}
+
+/// False only if no ray that leaves `source` can end on a triangle.
+RF_INLINE bool may_block(const Faces& faces, TriangleSide source, std::uint32_t triangle,
+                         bool from_open) {
+  // Any crossing of a triangle that stays this low is a contact.
+  const Facet from(faces, source);
+  const float top = largest(faces.triangle(triangle).heights(from.triangle.a, from.normal));
+  return top > from.epsilon ||
+         classify_contact(faces, source, triangle, from_open) != Contact::none;
 }
 
 }  // namespace rayface

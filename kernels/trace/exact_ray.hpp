@@ -44,15 +44,15 @@ class ExactRay {
     return {nearest, origin_ + direction_ * along(nearest), along(nearest) + offset_};
   }
 
-  /// As the face test has it, but that a ray through a crack crosses the triangles beside that,
-  /// and has `missed` them too.
-  [[nodiscard]] RF_INLINE Crossing<float> cross(const SceneView& scene, std::uint32_t index) const {
-    const ExactTriangle triangle(scene.faces, index);
+  /// As the face test has it, but that a triangle is also `found` if it is `missed` by no more than
+  /// the width of a crack. `is_in_crack` then decides.
+  [[nodiscard]] RF_INLINE Crossing<float> cross(const Faces& faces, std::uint32_t index) const {
+    const ExactTriangle triangle(faces, index);
     const double cosine = dot(direction_, triangle.normal);
     const FaceRay<double> ray(Ray<double>{origin_, direction_, 0, 0});
     const Triangle<double> seen = ray.project(triangle.corners);
     const Vec3d w = edge_weights(seen);
-    const float epsilon = scene.faces.planes[index].epsilon;
+    const float epsilon = faces.planes[index].epsilon;
 
     Crossing<float> crossing{encloses(w), false, ordinal(side_of<TriangleSide>(index, cosine > 0))};
     if (crossing.found) {
@@ -60,10 +60,7 @@ class ExactRay {
       crossing.distance = static_cast<float>(z * ray.inverse_z + offset_);
     } else {
       const Approach nearest = approach(triangle.corners);
-      const double widest =
-          min(2 * length(scene.faces.frame.rounding) + kExporterSlack * triangle.longest,
-              min(double{kRoundingEpsilons * epsilon}, triangle.width / 16));
-      crossing.found = nearest.clearance() <= widest && is_in_crack(scene, nearest, widest);
+      crossing.found = nearest.clearance() <= widest_crack(faces, triangle, index);
       crossing.missed = true;
       crossing.distance = static_cast<float>(nearest.distance);
     }
@@ -72,9 +69,11 @@ class ExactRay {
     return crossing;
   }
 
- private:
-  /// Whether the ray has a triangle close by on its other side too.
-  static RF_INLINE bool is_in_crack(const SceneView& scene, const Approach& at, double widest) {
+  /// Whether a ray that just misses a triangle has another close by on its other side.
+  [[nodiscard]] RF_INLINE bool is_in_crack(const SceneView& scene, std::uint32_t missed) const {
+    const ExactTriangle triangle(scene.faces, missed);
+    const Approach at = approach(triangle.corners);
+    const double widest = widest_crack(scene.faces, triangle, missed);
     bool found = false;
     const Box around = Box::around(convert<float>(at.on_border)).widened(2 * widest);
     for_each_triangle_in(scene, around, [&](std::uint32_t index) {
@@ -84,6 +83,13 @@ class ExactRay {
       return !found;
     });
     return found;
+  }
+
+ private:
+  static RF_INLINE double widest_crack(const Faces& faces, const ExactTriangle& triangle,
+                                       std::uint32_t index) {
+    return min(2 * length(faces.frame.rounding) + kExporterSlack * triangle.longest,
+               min(double{kRoundingEpsilons * faces.planes[index].epsilon}, triangle.width / 16));
   }
 
   Vec3d origin_, direction_;

@@ -30,10 +30,8 @@ RF_COLD Contact judge_contact(const Faces& faces, const RayQuery& query, Triangl
   const bool exact = precision == Precision::exact;
   const Contact contact =
       classify_contact(faces, query.ray.source_of_ray(), index_of(met), query.from_open, exact);
-  if (contact == Contact::none || (!exact && is_misjudged(faces, query, met))) {
-    return contact == Contact::none ? Contact::none : Contact::unclear;
-  }
-  return contact == Contact::layer ? contact : judge_exactly(faces, query, met);
+  if (!exact && is_misjudged(faces, query, met)) return Contact::unclear;
+  return contact == Contact::unclear ? judge_exactly(faces, query, met) : contact;
 }
 
 enum class Relation { coplanar, hidden, other };
@@ -156,8 +154,9 @@ class CrossingSearch {
         stop_(query.limit) {
     const ExactRay exact(faces_, query);
     const FaceRay<float> face_ray(query.ray);
-    // The first walk learns where the ray stops, and the second keeps what lies up to there.
-    for (int walk = 0; walk < 2; ++walk) {
+    // If a list has overflowed, a second walk keeps only what lies up to where the ray stops.
+    for (int walk = 0; walk == 0 || (walk == 1 && has_overflowed_); ++walk) {
+      sizes_ = {};
       for_each_pair_along(scene, query.ray, limit_, [&](std::uint32_t pair) {
         Array<Crossing<float>, 2> found{};
         Array<bool, 2> is_close{};
@@ -169,8 +168,8 @@ class CrossingSearch {
           if (!is_close[half]) continue;
           Crossing<float> next = found[half];
           next.distance += query.ray.offset;
-          if (precision == Precision::exact) next = exact.cross(scene, 2 * pair + half);
-          if (counts(next)) add(next, walk == 1);
+          if (precision == Precision::exact) next = exact.cross(faces_, 2 * pair + half);
+          if (counts(next)) add(scene, exact, next);
         }
       });
     }
@@ -200,21 +199,22 @@ class CrossingSearch {
                : is_within_range(query_, next);
   }
 
-  RF_INLINE void add(const Crossing<float>& next, bool keeps) {
+  RF_INLINE void add(const SceneView& scene, const ExactRay& exact, const Crossing<float>& next) {
     const float stop = next.distance + next.depth;
     const bool is_near =
         query_.leaves_a_face() && is_contact(next.distance, next.depth, query_.ray.offset);
     const Contact contact =
         is_near ? judge_contact(faces_, query_, next.side_of_ray(), precision_) : Contact::blocks;
-    // Between two neighbours of a sliver there is no crack, but the sliver.
-    if (contact == Contact::layer && next.missed &&
-        is_back(next.side_of_ray()) != is_back(query_.ray.source_of_ray())) {
-      return;
+    if (contact == Contact::none) return;
+    if (next.missed) {
+      // Between two neighbours of a sliver there is no crack, but the sliver.
+      const bool is_neighbour = contact == Contact::layer &&
+                                is_back(next.side_of_ray()) != is_back(query_.ray.source_of_ray());
+      if (is_neighbour || !exact.is_in_crack(scene, index_of(next.side_of_ray()))) return;
     }
     if (!is_near) limit_ = min(stop, limit_);
     if (contact == Contact::blocks) stop_ = min(stop, stop_);
-    if (keeps && contact != Contact::none &&
-        (contact != Contact::blocks || next.distance <= stop_)) {
+    if (contact != Contact::blocks || next.distance <= stop_) {
       keep({next.distance, is_near ? stop : kNoContact, next.side_of_ray()},
            contact == Contact::layer);
     }
@@ -227,6 +227,7 @@ class CrossingSearch {
     const std::uint32_t list = (is_layer ? 2 : 0) + (is_back(next.side) ? 1 : 0);
     const Span<StoredCrossing> kept{kept_.items + std::size_t{list} * kKeptOfEachSide,
                                     sizes_[list]};
+    has_overflowed_ = has_overflowed_ || kept.size == kKeptOfEachSide;
     sizes_[list] = insert_sorted(kept, kKeptOfEachSide, next, [&](const auto& a, const auto& b) {
       return is_behind(a) != is_behind(b) ? is_behind(b) : precedes(faces_, a, b);
     });
@@ -237,6 +238,7 @@ class CrossingSearch {
   Precision precision_;
   /// Where the ray stops without its contacts, and with them.
   float limit_, stop_;
+  bool has_overflowed_ = false;
   Array<std::uint32_t, kLists> sizes_{};
   Array<StoredCrossing, kLists * kKeptOfEachSide> kept_;
 };
@@ -267,8 +269,7 @@ RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, cons
       return;
     }
     if (query.leaves_a_face()) {
-      const Facet source(faces, ray.source_of_ray());
-      if (largest(source.heights_of(Facet(faces, next.side_of_ray()))) <= source.epsilon) return;
+      if (!may_block(faces, ray.source_of_ray(), index, query.from_open)) return;
     } else if (!is_within_range(query, next)) {
       return;
     }

@@ -27,10 +27,11 @@ struct LooseTriangles {
 };
 
 /// A triangle's epsilon allows for the rounding of its file too, as far as that leaves it a face.
-RF_INLINE float epsilon_of(const Triangle<float>& triangle, const Frame& frame) {
+/// The slivers of a polygon take its `least_width`.
+RF_INLINE float epsilon_of(const Triangle<float>& triangle, float least_width, const Frame& frame) {
   const auto crack = static_cast<float>(2 * length(frame.rounding));
   const float width = length(triangle.area_vector()) / max(triangle.edge_bound(), FLT_MIN);
-  return max(min(crack / kRoundingEpsilons, width / 16), triangle.epsilon());
+  return max(min(crack / kRoundingEpsilons, max(width, least_width) / 16), triangle.epsilon());
 }
 
 /// Fills `first_piece`, `area` and `area_before`, and `areas` in the mesh's own unit.
@@ -76,12 +77,14 @@ LooseTriangles measure_faces(E& executor, const TriangulatedMesh& input, Prepare
     const auto in_frame = static_cast<float>(shape.area() / (soup.frame.unit * soup.frame.unit));
     areas[face] = shape.area();
     area[face] = has_area ? max(in_frame, FLT_MIN) : 0;
+    const float least_width =
+        first_triangle[face + 1] - first_triangle[face] > 2 ? sqrt(in_frame) : 0;
     double before = 0;
     for (std::uint32_t i = first_triangle[face]; i < first_triangle[face + 1]; ++i) {
       const Triangle<float> t = soup.rounded(i);
       rounded[i] = flip ? Triangle<float>{t.a, t.c, t.b} : t;
       plane[i] = {shape.normal_of(soup.exact(i)) * (flip ? -1.0F : 1.0F),
-                  epsilon_of(t, soup.frame)};
+                  epsilon_of(t, least_width, soup.frame)};
       face_of[i] = face;
       partner[i] = has_area ? kUnpaired : kLeftOut;
       area_before[i] = has_area ? static_cast<std::uint32_t>(before / shape.area() * ~0U) : 0;

@@ -170,6 +170,21 @@ TEST_P(Touching, TheSmallerRegionLiesOnTopHoweverEitherIsMeshed) {
   expect_open_areas({{strips, square(3)}}, {7, 9});
 }
 
+TEST_P(Touching, AnOverlayWithoutANameStaysOnTopAlongALineOfTheMesh) {
+  const Scene scene = prepare(square(4, 0, 4) + patch({-1, -0.7, 0}, {1.5, 0, 0}, {0, 2, 0}));
+  EXPECT_EQ(scene.open_areas()[16], 3);
+}
+
+TEST_P(Touching, TheRoundedCapsOfAPipeAreBuriedInTheWalls) {
+  const Shape pipe = prism(disc(0.05, 0, 32).faces[0], 3);
+  for (const int seed : {1, 2, 3, 4}) {
+    Mesh mesh = (pipe + room_from({-2, -1, 0}, {1, 3, 3})).tilted(seed).scaled(0.01).rounded();
+    const Scene scene = prepare(std::move(mesh));
+    EXPECT_THAT(scene.open_areas().first(2), testing::Each(0));
+    EXPECT_EQ(total(count(scene).escaped), 0U);
+  }
+}
+
 TEST_P(Touching, PatchesKeepTheOrderAndTheRoundingOfTheirFaces) {
   const Mesh mesh = Objects{{square(0.04), square(0.02)}}.mesh(
       [](const Shape& s) { return s.tilted(1).rounded(); });

@@ -117,21 +117,8 @@ struct RegionSearch {
     std::uint8_t bits = 0;
     Triangle<float> turn = own.triangle;
     for (std::uint32_t edge = 0; edge < 3; ++edge, turn = turn.turned()) {
-      bool joined = has_twin && edge == 1 - index % 2;
-      if (joined) continue;
-      for_each_triangle_at(
-          scene, point_on_edge(turn), own.epsilon, [&](std::uint32_t other, const Facet& facet) {
-            const std::uint32_t neighbour = faces.face_of(other);
-            if (other == index || names[neighbour] != names[face] || !takes_part(other) ||
-                dot(own.normal, facet.normal) <= kParallel || own.overlaps(facet)) {
-              return;
-            }
-            if (!are_flush(faces, index, own, other, facet) && !are_coplanar(faces, index, other))
-              return;
-            sets.join(face, neighbour);
-            joined = true;
-          });
-      bits |= joined ? 0 : 1U << edge;
+      if (has_twin && edge == 1 - index % 2) continue;
+      bits |= join_across(index, own, turn) ? 0 : 1U << edge;
     }
     border[index] = bits;
   }
@@ -188,6 +175,38 @@ struct RegionSearch {
   }
 
  private:
+  /// Joins the faces across the edge from corner a to corner b, and returns whether there are any.
+  /// Where layers with the same names meet there, only those that have this very edge are joined.
+  [[nodiscard]] RF_INLINE bool join_across(std::uint32_t index, const Facet& own,
+                                           const Triangle<float>& turn) const {
+    const Faces& faces = scene.faces;
+    const std::uint32_t face = faces.face_of(index);
+    std::uint32_t only = kNoFace;
+    bool several = false;
+    bool joined = false;
+    for_each_triangle_at(
+        scene, point_on_edge(turn), own.epsilon, [&](std::uint32_t other, const Facet& facet) {
+          const std::uint32_t neighbour = faces.face_of(other);
+          if (other == index || names[neighbour] != names[face] || !takes_part(other) ||
+              dot(own.normal, facet.normal) <= kParallel ||
+              !(are_flush(faces, index, own, other, facet) || are_coplanar(faces, index, other))) {
+            return;
+          }
+          const bool overlaps = own.overlaps(facet);
+          several = several || overlaps || (only != kNoFace && only != neighbour);
+          only = neighbour;
+          const auto has = [t = facet.triangle](const Vec3f& p) {
+            return t.a == p || t.b == p || t.c == p;
+          };
+          if (overlaps || !has(turn.a) || !has(turn.b)) return;
+          sets.join(face, neighbour);
+          joined = true;
+        });
+    if (only == kNoFace || several) return joined;
+    sets.join(face, only);
+    return true;
+  }
+
   /// What meets a region at one point of its border.
   struct Fold {
     /// Added to a size, so that a region with other names comes last.

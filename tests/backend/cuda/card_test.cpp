@@ -95,7 +95,7 @@ TEST_F(GpuHeavyFullCard, RefusesALargeSceneWithWhatItNeeds) {
   start_device(0);
   const auto ballast = fill_card(60 * kMegabyte);
   EXPECT_THAT([&] { return Scene(mesh, kOnCard); },
-              ThrowsMessage<DeviceMemoryError>(HasSubstr("375000 faces needs 120 MB")));
+              ThrowsMessage<DeviceMemoryError>(HasSubstr("375000 faces needs 132 MB")));
   EXPECT_EQ(Scene(mesh).backend(), Backend::cpu);
 }
 
