@@ -32,6 +32,6 @@ def test_a_million_equal_triangles_each_see_the_next():
 def test_a_scene_that_cannot_fit_is_refused_with_what_it_needs():
     write_pile()
     line = error_line("count", "scene.obj", "-o", "counts.npz", *ON_CPU, status=1, **cap(200))
-    assert "1000000 faces needs 208 MB of memory" in line
+    assert "1000000 faces needs 224 MB of memory" in line
     assert "more memory" in line
     assert files() == ["scene.obj"]
