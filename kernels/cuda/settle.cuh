@@ -67,7 +67,9 @@ __global__ void __launch_bounds__(kRaysPerBlock, 5)
                   const QueuedRay* queued, std::uint32_t count, Effort effort, const RayQueue next,
                   const Tally tally) {
   const Index<2> place = window.item();
-  const std::uint64_t number = place[0] * kRaysPerBlock + place[1];
+  // The longest walks are neighbours in the queue, and a warp would take them one after another.
+  const std::uint64_t number = effort == Effort::any ? place[1] * window.domain[0] + place[0]
+                                                     : place[0] * kRaysPerBlock + place[1];
   const QueuedRay own = queued[min<std::uint64_t>(number, count - 1)];
   const Index<2> item{own.row, own.ray};
   const Emitter emitter = batch.emitter(own.row);

@@ -251,10 +251,10 @@ RF_COLD Outcome trace_again(const SceneView& scene, const RayQuery& query, Preci
   return resolve(scene.faces, query, search.take(), limit, precision);
 }
 
-/// Whether a ray truly passes close to a triangle that it nearly missed before its `end`. Every
-/// tree leads to those that it does, whatever others it may lead to.
-RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, const RayEnd& end,
-                             float limit) {
+/// Whether a ray truly crosses a triangle that it nearly missed before its `end`, or a crack beside
+/// it. Every tree leads to those, whatever others it may lead to.
+RF_COLD bool has_slipped_through(const SceneView& scene, const RayQuery& query, const RayEnd& end,
+                                 float limit) {
   const float threshold = crack_threshold(end, limit);
   const Faces& faces = scene.faces;
   const Ray<float>& ray = query.ray;
@@ -273,9 +273,10 @@ RF_COLD bool passes_a_border(const SceneView& scene, const RayQuery& query, cons
     } else if (!is_within_range(query, next)) {
       return;
     }
-    const Approach nearest = ExactRay(faces, query).approach(faces.exact_triangle(index));
-    found = nearest.distance >= ray.offset && nearest.distance <= limit &&
-            nearest.clearance() <= 2 * kRoundingEpsilons * faces.planes[index].epsilon;
+    const ExactRay exact(faces, query);
+    const Crossing<float> truth = exact.cross(faces, index);
+    found = truth.found && truth.distance >= 0 && truth.distance <= limit &&
+            (!truth.missed || exact.is_in_crack(scene, index));
   };
   for_each_pair_along(scene, ray, limit, [&](std::uint32_t pair) {
     cross_pair<NearMisses::noted>(faces, pair, face_ray, ray.offset, ray.source, limit, consider);
@@ -299,7 +300,8 @@ RF_OUT_OF_LINE bool try_to_settle(const SceneView& scene, const RayQuery& query,
   if (outcome.kind == Outcome::Kind::crossing &&
       findings.near_miss < crack_threshold(outcome.end, limit)) {
     if (effort == Effort::no_walk) return false;
-    if (passes_a_border(scene, query, outcome.end, limit)) outcome.kind = Outcome::Kind::unclear;
+    if (has_slipped_through(scene, query, outcome.end, limit))
+      outcome.kind = Outcome::Kind::unclear;
   }
   if (outcome.kind == Outcome::Kind::unclear) {
     if (effort != Effort::any) return false;
