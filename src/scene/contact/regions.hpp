@@ -187,18 +187,20 @@ struct RegionSearch {
     for_each_triangle_at(
         scene, point_on_edge(turn), own.epsilon, [&](std::uint32_t other, const Facet& facet) {
           const std::uint32_t neighbour = faces.face_of(other);
-          if (other == index || names[neighbour] != names[face] || !takes_part(other) ||
-              dot(own.normal, facet.normal) <= kParallel ||
+          const auto has = [t = facet.triangle](const Vec3f& p) {
+            return t.a == p || t.b == p || t.c == p;
+          };
+          const bool has_edge = other != index && has(turn.a) && has(turn.b);
+          joined = joined || (neighbour == face && has_edge);
+          if (neighbour == face || names[neighbour] != names[face] || !takes_part(other) ||
+              dot(own.normal, facet.normal) <= 0.5F ||
               !(are_flush(faces, index, own, other, facet) || are_coplanar(faces, index, other))) {
             return;
           }
           const bool overlaps = own.overlaps(facet);
           several = several || overlaps || (only != kNoFace && only != neighbour);
           only = neighbour;
-          const auto has = [t = facet.triangle](const Vec3f& p) {
-            return t.a == p || t.b == p || t.c == p;
-          };
-          if (overlaps || !has(turn.a) || !has(turn.b)) return;
+          if (overlaps || !has_edge) return;
           sets.join(face, neighbour);
           joined = true;
         });
