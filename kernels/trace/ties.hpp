@@ -165,7 +165,7 @@ class CrossingSearch {
           found[next.side / 2 % 2] = next;
         });
         for (std::uint32_t half = 0; half < faces_.pairs[pair].size(); ++half) {
-          if (!is_close[half]) continue;
+          if (!is_close[half] || is_own_surface(2 * pair + half)) continue;
           Crossing<float> next = found[half];
           next.distance += query.ray.offset;
           if (precision == Precision::exact) next = exact.cross(faces_, 2 * pair + half);
@@ -191,6 +191,22 @@ class CrossingSearch {
  private:
   /// The fronts and the backs of the tie, and those of the layers at the origin.
   static constexpr std::uint32_t kLists = 4;
+
+  /// A quick test for most of what lies around a sliver: the ray moves away from it, and neither
+  /// is one of several layers.
+  [[nodiscard]] RF_INLINE bool is_own_surface(std::uint32_t index) const {
+    if (!query_.leaves_a_face()) return false;
+    const TriangleSide source = query_.ray.source_of_ray();
+    if (index == index_of(source)) return true;
+    if (!query_.ray.degenerate || !faces_.coincident_with(index).is_empty() ||
+        (faces_.layer_of(index).flags() & faces_.layer_of(index_of(source)).flags()) != 0) {
+      return false;
+    }
+    const Facet from(faces_, source);
+    const Facet other(faces_, side_of<TriangleSide>(index, is_back(source)));
+    return dot(query_.ray.direction, other.normal) > 0 && dot(from.normal, other.normal) > 0 &&
+           largest(from.heights_of(other)) <= from.epsilon;
+  }
 
   [[nodiscard]] RF_INLINE bool counts(const Crossing<float>& next) const {
     if (!next.found || !(next.distance >= 0 && next.distance <= limit_)) return false;
