@@ -15,6 +15,12 @@ struct QueuedRay {
   std::uint32_t row;
   Findings findings;
   Array<StoredCrossing, kCandidates> candidates;
+
+  [[nodiscard]] __device__ TieCandidates tie_candidates() const {
+    TieCandidates all;
+    for (std::uint32_t i = 0; i < kCandidates; ++i) all[i] = candidates[i];
+    return all;
+  }
 };
 
 struct RayQueue {
@@ -78,9 +84,9 @@ __global__ void __launch_bounds__(kRaysPerBlock, 5)
   RayEnd end{};
   bool is_done = false;
   while (number < count && !is_done) {
-    TieCandidates candidates{{own.candidates[0], own.candidates[1]}};
+    TieCandidates candidates = own.tie_candidates();
     is_done = try_to_settle(batch.scene, query, own.findings, candidates, effort, end);
-    if (!is_done && next.push(item, own.findings, {{own.candidates[0], own.candidates[1]}})) break;
+    if (!is_done && next.push(item, own.findings, own.tie_candidates())) break;
     effort = Effort::any;
   }
 

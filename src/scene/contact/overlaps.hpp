@@ -82,6 +82,19 @@ struct OverlapCounts {
   std::uint32_t any_overlap;
 };
 
+/// One of the `across` by `across` tiles into which a flat box is cut.
+RF_INLINE Box tile_of(Box box, std::uint32_t across, std::uint32_t place) {
+  const Vec3f size = box.size();
+  const int thinnest = size.x == smallest(size) ? 0 : size.y == smallest(size) ? 1 : 2;
+  for (int k = 1; k < 3; ++k, place /= across) {
+    const int axis = (thinnest + k) % 3;
+    const float step = size[axis] / static_cast<float>(across);
+    const float low = box.low[axis] + step * static_cast<float>(place % across);
+    box = {box.low.with(axis, low), box.high.with(axis, low + step)};
+  }
+  return box;
+}
+
 template <Executor E>
 void mark_deep(E& executor, const SceneView& scene, Span<const std::uint32_t> pairs, Layer* layer) {
   executor.for_each("mark deep layers", pairs.size, [=] RF_SHARED(std::uint32_t i) {
@@ -137,15 +150,7 @@ bool for_each_overlap(E& executor, const SceneView& scene, Layer* layer, Visit v
         if (half >= search.size() ||
             (layer != nullptr && scene.faces.layer_of(2 * pair + half).has(Layer::Flag::deep)))
           return;
-        Box tile = search.reach_of(half);
-        const Vec3f size = tile.size();
-        const int thinnest = size.x == smallest(size) ? 0 : size.y == smallest(size) ? 1 : 2;
-        for (std::uint32_t k = 1, place = i % tasks / 2; k < 3; ++k, place /= across) {
-          const int axis = (thinnest + static_cast<int>(k)) % 3;
-          const float step = size[axis] / static_cast<float>(across);
-          const float low = tile.low[axis] + step * static_cast<float>(place % across);
-          tile = {tile.low.with(axis, low), tile.high.with(axis, low + step)};
-        }
+        const Box tile = tile_of(search.reach_of(half), across, i % tasks / 2);
         for_each_pair_where(scene, search.prism_of(half, tile), [&](std::uint32_t other) {
           static_cast<void>(search.compare(other, note));
           return true;
